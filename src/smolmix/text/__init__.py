@@ -1,0 +1,1 @@
+"""Strings only: tokens, sentences, scripts and spellings."""
