@@ -1,0 +1,1 @@
+"""A model folder on ONNX Runtime: loading, batching and decoding."""
