@@ -1,0 +1,1 @@
+"""The language of each word, and of a text."""

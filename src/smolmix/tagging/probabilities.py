@@ -1,0 +1,42 @@
+"""From the tag head's logits to each token's probability of each tag."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from smolmix.runtime.reading import Floats, Reading
+from smolmix.text.languages import LANGUAGES, language_of_script
+from smolmix.text.tags import NAME, OTHER, TAGS, UNKNOWN
+from smolmix.text.tokens import FOREIGN, WORD, Token
+
+COLUMN = {tag: column for column, tag in enumerate(TAGS)}
+NATIVE = slice(len(TAGS) - len(LANGUAGES), None)
+"""The columns of the languages that are mixed with English."""
+
+# What a token's kind or script rules out, as a bias on its logits.
+_POSSIBLE = {None: TAGS, OTHER: (OTHER,), UNKNOWN: (UNKNOWN,)} | {code: (code, NAME) for code in LANGUAGES}
+_ROW = {evidence: row for row, evidence in enumerate(_POSSIBLE)}
+_BIASES = np.array([[0 if tag in tags else -1e4 for tag in TAGS] for tags in _POSSIBLE.values()], np.float32)
+
+
+def tag_probabilities(readings: Sequence[Reading], tags: Sequence[str]) -> list[Floats]:
+    """For each reading, a row for each token and a column for each of `TAGS`. `tags` are the model's own."""
+    lengths = [len(reading.passage.tokens) for reading in readings]
+    starts = np.cumsum([0, *lengths])
+    logits = np.full((starts[-1], len(TAGS)), -1e3, np.float32)
+    logits[:, [COLUMN[tag] for tag in tags]] = np.concatenate([r.tags[r.source.starts[:-1]] for r in readings])
+    logits += _BIASES[[_ROW[_evidence(token)] for reading in readings for token in reading.passage.tokens]]
+    probabilities = np.exp(logits - logits.max(1, keepdims=True))
+    probabilities /= probabilities.sum(1, keepdims=True)
+
+    # A sentence seldom has two languages beside English, so its words vote on which one a doubtful word is in.
+    native = probabilities[:, NATIVE]
+    voted = native * np.repeat(np.add.reduceat(native, starts[:-1]), lengths, axis=0) ** 2 + 1e-30
+    probabilities[:, NATIVE] = voted * (native.sum(1, keepdims=True) / voted.sum(1, keepdims=True))
+    return np.split(probabilities, starts[1:-1])
+
+
+def _evidence(token: Token) -> str | None:
+    if token.kind == WORD:
+        return language_of_script(token.text[0])
+    return UNKNOWN if token.kind == FOREIGN else OTHER

@@ -1,0 +1,43 @@
+"""The tagger."""
+
+import os
+from collections.abc import Iterable
+from typing import overload
+
+from smolmix.errors import InputError
+from smolmix.runtime.network import Network
+from smolmix.runtime.reading import read_texts
+from smolmix.tagging.labels import THRESHOLD
+from smolmix.tagging.probabilities import tag_probabilities
+from smolmix.tagging.tagged import Tagged
+from smolmix.tagging.words import Word, words_of
+from smolmix.text.inputs import map_texts
+
+
+class Tagger:
+    """Tags words with their languages, using a translation model's encoder. Threads may share one.
+
+    >>> Tagger().tag("Vamos al mall later").switches
+    [2]
+    """
+
+    def __init__(self, model: str | os.PathLike[str] | None = None, *, threads: int | None = None) -> None:
+        self._network = Network(model, threads)
+
+    @overload
+    def tag(self, text: str, *, threshold: float = ...) -> Tagged: ...
+    @overload
+    def tag(self, text: Iterable[str], *, threshold: float = ...) -> list[Tagged]: ...
+    def tag(self, text: str | Iterable[str], *, threshold: float = THRESHOLD) -> Tagged | list[Tagged]:
+        """Tag a text, or each of several. Its label is the language whose share reaches `threshold`."""
+        if not 0 < threshold <= 1:
+            raise InputError(f"threshold must be above 0 and at most 1, not {threshold}")
+        return map_texts(lambda texts: self._tag(texts, threshold), text)
+
+    def _tag(self, texts: list[str], threshold: float) -> list[Tagged]:
+        words: list[list[Word]] = [[] for _ in texts]
+        for readings in read_texts(self._network, texts):
+            probabilities = tag_probabilities(readings, self._network.manifest.tags)
+            for reading, its_probabilities in zip(readings, probabilities, strict=True):
+                words[reading.passage.text] += words_of(reading.passage.tokens, its_probabilities)
+        return [Tagged.of(*tagged, threshold) for tagged in zip(texts, words, strict=True)]

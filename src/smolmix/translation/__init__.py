@@ -1,0 +1,1 @@
+"""Code-mixed text into English."""
