@@ -1,0 +1,1 @@
+"""Between Latin letters and Devanagari, Tamil and Bengali."""
