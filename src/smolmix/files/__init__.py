@@ -1,0 +1,1 @@
+"""Records in and out: text, CSV, TSV, JSON Lines, Parquet, xlsx, chat exports and HTML."""
