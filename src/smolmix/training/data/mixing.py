@@ -1,0 +1,117 @@
+"""Synthetic code-mixing: new pairs from old ones, by way of their word links."""
+
+from random import Random
+
+from msgspec.structs import replace
+
+from smolmix.text.languages import ENGLISH, LANGUAGES
+from smolmix.text.sentences import is_stop
+from smolmix.text.tags import MIXED, NAME, OTHER
+from smolmix.text.tokens import CODE, HANDLE, LINK, MARK, SYMBOL, WORD, Token
+from smolmix.training.data.english import EnglishWords
+from smolmix.training.data.examples import Example, Word
+from smolmix.training.data.spellings import by_rule
+
+_JOINTS = frozenset(", . ? ! and but because so if when that".split())
+
+
+class Mixer:
+    def __init__(self, english: EnglishWords, random: Random) -> None:
+        self._english = english
+        self._nouns = sorted(filter(str.isalpha, english.nouns))
+        self._names = sorted(english.names)
+        self._random = random
+
+    def swap_words(self, example: Example) -> Example:
+        """Say some of the nouns and adjectives in English, keeping their native endings."""
+        rate = self._random.uniform(0.2, 0.9)
+        source = []
+        for word in example.source:
+            english = example.target[word.link].text if example.target and word.link is not None else ""
+            if word.tag != example.language or english not in self._english.nouns or self._random.random() > rate:
+                source.append(word)
+                continue
+            ending = _ending(word.token.text, example.language)
+            if ending and self._random.random() < 0.4:
+                source.append(replace(word, token=Token(english + ending), tag=MIXED))
+            else:
+                source.append(replace(word, token=Token(english), tag=ENGLISH))
+                source += [Word(Token(ending), example.language)] * bool(ending)
+        return replace(example, source=source)
+
+    def swap_clause(self, example: Example) -> Example:
+        """Say in English everything before, or after, a joint that no link crosses."""
+        source, target = example.source, example.target or []
+        links = [(index, word.link) for index, word in enumerate(source) if word.link is not None]
+        joints = [
+            (index + (past := target[link].kind == MARK), link + past)
+            for index, link in links
+            if target[link].text in _JOINTS
+            and 1 < index < len(source) - 2
+            and all((other < index) == (its < link) for other, its in links)
+        ]
+        if not joints:
+            return example
+        index, link = self._random.choice(joints)
+        english = self.as_english(example).source
+        halves = (english[:link], source[index:]) if self._random.random() < 0.5 else (source[:index], english[link:])
+        mixed = replace(example, source=halves[0] + halves[1])
+        return mixed if _spans(mixed.tokens) == _spans(target) else example
+
+    def as_english(self, example: Example) -> Example:
+        """The translation as its own source: English must come through as it is."""
+        source = [Word(token, self._english_tag(token), link) for link, token in enumerate(example.target or ())]
+        return replace(example, source=source)
+
+    def substitute(self, example: Example) -> Example:
+        """Change a copied noun or name on both sides, so that the model copies it and doesn't recall it."""
+        target = list(example.target or ())
+        copied = [
+            (index, word.link)
+            for index, word in enumerate(example.source)
+            if word.link is not None
+            and word.token.text.lower() == target[word.link].text.lower()
+            and (word.tag == NAME or (word.tag == ENGLISH and target[word.link].text in self._english.nouns))
+        ]
+        if not copied or not self._names:
+            return example
+        index, link = self._random.choice(copied)
+        source = list(example.source)
+        word = source[index]
+        if word.tag == ENGLISH:
+            new = Token(self._random.choice(self._nouns))
+        elif self._random.random() < 0.85:
+            new = Token(self._random.choice(self._names).capitalize())
+        else:
+            new = Token("<span>", self._random.choice((HANDLE, CODE, LINK)))
+        source[index] = replace(
+            word, token=replace(new, glued=word.token.glued), tag=OTHER if new.protected else word.tag
+        )
+        target[link] = replace(new, glued=target[link].glued)
+        return replace(example, source=source, target=target)
+
+    def join(self, first: Example, second: Example) -> Example:
+        """Two sentences as one input, as in a message without punctuation, at times with a span between."""
+        before, after = first.target or [], second.target or []
+        if not is_stop(before[-1]):
+            before = [*before, Token(".", MARK, glued=True)]
+        between = [Token("<span>", self._random.choice((SYMBOL, LINK)))] * (self._random.random() < 0.1)
+        later = [
+            replace(word, link=None if word.link is None else word.link + len(before + between), pause=index == 0)
+            for index, word in enumerate(second.source)
+        ]
+        source = first.source + [Word(span, OTHER) for span in between] + later
+        return Example(second.language, source, before + between + after, first.cased and second.cased)
+
+    def _english_tag(self, token: Token) -> str:
+        return OTHER if token.kind != WORD else NAME if token.text.lower() in self._english.names else ENGLISH
+
+
+def _ending(word: str, language: str) -> str:
+    typed = by_rule(word)
+    endings = LANGUAGES[language].endings.items()
+    return next((kept for end, kept in endings if typed.endswith(end) and len(typed) > len(end) + 3), "")
+
+
+def _spans(tokens: list[Token]) -> list[str]:
+    return sorted(token.verbatim for token in tokens if token.protected)

@@ -1,0 +1,1 @@
+"""The SMoL network, written once: inference runs its export."""

@@ -1,0 +1,1 @@
+"""Building the transliteration models, which are counted rather than trained by gradient."""
