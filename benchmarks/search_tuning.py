@@ -1,0 +1,66 @@
+"""The fusion's settings, tried on two dev sets.
+
+In `support-dev` a query has many relevant tickets, on its topic. In the other, a query is a few rare words of one
+ticket's English, and only that ticket is relevant. Settings must do well on both.
+"""
+
+from collections import Counter
+from itertools import product
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+
+import click
+
+from smolmix import Index
+from smolmix.cli.options import model_option
+from smolmix.search.audit import scores_at_k
+from smolmix.search.fusion import Fusion, fuse
+from smolmix.search.terms import english_words
+
+
+def table(name: str) -> list[list[str]]:
+    text = Path(__file__).with_name("support-dev").joinpath(name).read_text(encoding="utf-8")
+    return [line.split("\t") for line in text.splitlines()]
+
+
+def dev_sets(tickets: list[list[str]]) -> list[list[tuple[str, dict[str, int]]]]:
+    topical = [
+        (query, {str(n): 1 for n, ticket in enumerate(tickets) if ticket[0] == problem})
+        for problem, _, query in table("queries.tsv")
+    ]
+    words = [list(dict.fromkeys(word.text.lower() for word in english_words(english))) for *_, english in tickets]
+    counts = Counter(word for each in words for word in each)
+    known = [(" ".join(sorted(each, key=counts.get)[: 1 + n % 3]), {str(n): 1}) for n, each in enumerate(words)]
+    return [topical, known[::4]]
+
+
+@click.command()
+@model_option
+def main(model: Path | None) -> None:
+    tickets = table("tickets.tsv")
+    with TemporaryDirectory() as folder:
+        index = Index(folder, model=model)
+        index.add({"id": number, "text": text} for number, (_, _, text, _) in enumerate(tickets))
+        sets = []
+        for queries in dev_sets(tickets):
+            analyses = index.analyzer.analyze([query for query, _ in queries], query=True)
+            sets.append([(index.lists(a, "", 40), a.keywords, q[1]) for a, q in zip(analyses, queries, strict=True)])
+
+    def ndcg(queries: list, settings: Fusion) -> float:
+        rankings = (([f.row["id"] for f in fuse(lists, words, settings)], wanted) for lists, words, wanted in queries)
+        return fmean(scores_at_k(*ranking)[1] for ranking in rankings)
+
+    grid = [
+        Fusion(damping=d, words=w, steepness=s) for d, w, s in product((5, 10, 30), (0, 0.3, 0.6, 1.1), (0, 1, 2, 4))
+    ]
+    scores = {settings: [ndcg(queries, settings) for queries in sets] for settings in grid}
+    click.echo("| Damping | Words | Steepness | Topical | One ticket |\n|--:|--:|--:|--:|--:|")
+    for each in sorted(grid, key=lambda settings: -3 * scores[settings][0] - scores[settings][1]):
+        click.echo(
+            f"| {each.damping} | {each.words} | {each.steepness} | {scores[each][0]:.3f} | {scores[each][1]:.3f} |"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""Word accuracy, switch-point F1 and calibration on the tagged corpora, and labels of whole texts beside lingua's."""
+
+from bisect import bisect_right
+from pathlib import Path
+
+import click
+import numpy as np
+from lingua import Language, LanguageDetectorBuilder
+from sets import data_option, name, rows, split_option, tagged_sentences
+
+from smolmix import Tagger
+from smolmix.cli.options import model_option, threads_option
+from smolmix.runtime.network import Network
+from smolmix.runtime.reading import read_texts
+from smolmix.tagging.probabilities import COLUMN, tag_probabilities
+from smolmix.text.languages import ENGLISH, LANGUAGES
+from smolmix.text.tags import switch_points
+
+
+def word_scores(path: Path, model: Path | None, threads: int | None) -> list[float]:
+    """Over the words whose gold tag is the corpus's language or English, each read at its first letter."""
+    languages = (path.parent.name, ENGLISH)
+    sentences = tagged_sentences(path)
+    texts = [" ".join(token for token, _ in sentence) for sentence in sentences]
+    network = Network(model, threads)
+    starts: list[list[int]] = [[] for _ in texts]
+    predictions: list[list[np.ndarray]] = [[] for _ in texts]
+    for readings in read_texts(network, texts):
+        for reading, probabilities in zip(readings, tag_probabilities(readings, network.manifest.tags), strict=True):
+            starts[reading.passage.text] += [token.start for token in reading.passage.tokens]
+            predictions[reading.passage.text] += list(probabilities)
+
+    columns = [COLUMN[language] for language in languages]
+    gold, probabilities, found, wanted = [], [], set(), set()
+    for number, sentence in enumerate(sentences):
+        offset, first = 0, len(gold)
+        for token, tag in sentence:
+            if tag in languages:
+                letter = next((index for index, character in enumerate(token) if character.isalpha()), 0)
+                gold.append(COLUMN[tag])
+                probabilities.append(predictions[number][bisect_right(starts[number], offset + letter) - 1])
+            offset += len(token) + 1
+        wanted |= {(number, index) for index in switch_points(map(str, gold[first:]))}
+        found |= {(number, index) for index in switch_points(str(p[columns].argmax()) for p in probabilities[first:])}
+
+    every = np.array(probabilities)
+    two = (every[:, columns] + 1e-30) / (every[:, columns] + 1e-30).sum(1, keepdims=True)
+    right, confidence = np.array(columns)[two.argmax(1)] == gold, two.max(1)
+    calibration = np.abs(np.bincount((confidence * 10).astype(int).clip(max=9), right - confidence)).sum() / len(gold)
+    f1 = 2 * len(found & wanted) / (len(found) + len(wanted))
+    return [right.mean(), (every.argmax(1) == gold).mean(), f1, calibration]
+
+
+@click.command()
+@data_option
+@split_option
+@model_option
+@threads_option
+def main(data: Path, split: str, model: Path | None, threads: int | None) -> None:
+    click.echo(
+        "| Set | Accuracy, two tags | Accuracy, all tags | Switch F1 | Calibration error |\n|---|--:|--:|--:|--:|"
+    )
+    for path in sorted(data.glob(f"tagged/*/*.{split}.conll.gz")):
+        click.echo(f"| `{name(path)}` | {' | '.join(f'{100 * x:.1f}' for x in word_scores(path, model, threads))} |")
+
+    tagger = Tagger(model, threads=threads)
+    lingua = LanguageDetectorBuilder.from_all_languages().build()
+    click.echo("\n| Set | Right language | lingua |\n|---|--:|--:|")
+    for path in sorted(data.glob(f"parallel/*/{'tickets' if split == 'test' else 'written'}.{split}.tsv.gz")):
+        code, texts = path.parent.name, [source for source, _ in rows(path)]
+        ours = [t.shares[code] > 0 and max(LANGUAGES, key=t.shares.get) == code for t in tagger.tag(texts)]
+        # lingua gets the same allowance: its likeliest language other than English.
+        rankings = (lingua.compute_language_confidence_values(text) for text in texts)
+        firsts = (next(v.language for v in ranking if v.language != Language.ENGLISH) for ranking in rankings)
+        theirs = [language.iso_code_639_1.name.lower() == code for language in firsts]
+        click.echo(f"| `{name(path)}` | {100 * np.mean(ours):.1f} | {100 * np.mean(theirs):.1f} |")
+    if split == "test":
+        texts = [text for text, _ in rows(data / "labelled/en/banking77.test.tsv.gz")]
+        ours = [tagged.label == ENGLISH for tagged in tagger.tag(texts)]
+        theirs = [lingua.detect_language_of(text) == Language.ENGLISH for text in texts]
+        click.echo(f"| `en/banking77` | {100 * np.mean(ours):.1f} | {100 * np.mean(theirs):.1f} |")
+
+
+if __name__ == "__main__":
+    main()

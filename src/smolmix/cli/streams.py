@@ -1,0 +1,129 @@
+"""Where a command's texts come from and its results go: an argument, standard input, or files."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from io import BufferedReader
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, cast
+
+import click
+import msgspec
+
+from smolmix.cli.options import Command, column_option, existing_file, json_option, together
+from smolmix.files.encoding import checked, split_line_end
+from smolmix.files.table import Columns
+
+_BLOCK = 1 << 16
+
+ToLines = Callable[[list[str]], Sequence[str]]
+ToFile = Callable[[Path, Path], None]
+
+
+@dataclass(frozen=True)
+class Streams:
+    text: str | None
+    source: Path | None
+    target: Path | None
+    column: str | None
+    as_json: bool
+
+    def run(self, to_lines: ToLines, to_file: ToFile) -> None:
+        """Use `to_lines` on an argument or a pipe, and `to_file` on a file."""
+        if self.source and self.source.is_file():
+            self._run_on_file(self.source, to_lines, to_file)
+        elif self.target or self.column:
+            raise click.UsageError("--output and --column need a file as --input.")
+        elif self.text is not None:
+            show(to_lines([checked(self.text, "TEXT")])[0])
+        else:
+            with click.open_file(self.source or "-", "rb") as file:
+                for block in _blocks(cast(BufferedReader, file)):
+                    lines, ends = zip(*map(split_line_end, block), strict=True)
+                    show(
+                        "".join(f"{result}{end}\n" for result, end in zip(to_lines(list(lines)), ends, strict=True)),
+                        "",
+                    )
+
+    def adding(self, columns: Columns, convert: Callable[[list[str]], Sequence[Sequence[Any]]]) -> ToFile:
+        """The work on a file that adds these columns to a table."""
+
+        def to_file(source: Path, target: Path) -> None:
+            from smolmix.files.jobs import Job, run_job
+
+            settings = str(click.get_current_context().params)
+            run_job(Job(convert, columns, settings), source, target, self.column)
+
+        return to_file
+
+    def _run_on_file(self, source: Path, to_lines: ToLines, to_file: ToFile) -> None:
+        from smolmix.files.jobs import Job, run_job
+        from smolmix.files.plain import Plain
+        from smolmix.files.records import format_of
+
+        if self.text is not None:
+            raise click.UsageError("Give TEXT or --input, not both.")
+        with TemporaryDirectory() as folder:
+            printable = (
+                ".jsonl" if self.as_json else ".csv" if source.suffix in (".xlsx", ".parquet") else source.suffix
+            )
+            target = self.target or Path(folder, f"output{printable}")
+            if self.as_json and format_of(source) is Plain:  # A line for each line, as from a pipe.
+                job = Job(
+                    lambda texts: [[line] for line in to_lines(texts)],
+                    {"json": str},
+                    str(click.get_current_context().params),
+                )
+                run_job(job, source, target, self.column, output_format=Plain)
+            else:
+                to_file(source, target)
+            if not self.target:
+                with target.open("rb") as file:
+                    shutil.copyfileobj(file, sys.stdout.buffer)
+
+
+def with_streams(function: Command) -> Command:
+    """Give a command the arguments and options of `Streams`, and pass them to it as `streams`."""
+
+    @together(
+        click.argument("text", required=False),
+        click.option("-i", "--input", "input_", type=existing_file, help="Read this file, not standard input."),
+        click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write this file."),
+        column_option,
+        json_option,
+    )
+    @wraps(function)
+    def command(
+        text: str | None,
+        input_: Path | None,
+        output: Path | None,
+        column: str | None,
+        as_json: bool,
+        **rest: Any,
+    ) -> None:
+        function(streams=Streams(text, input_, output, column, as_json), **rest)
+
+    return command
+
+
+def as_json_line(value: Any) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def show(text: str, end: str = "\n") -> None:
+    """Print in UTF-8, whatever the locale, and at once."""
+    sys.stdout.buffer.write((text + end).encode())
+    sys.stdout.buffer.flush()
+
+
+def _blocks(file: BufferedReader) -> Iterator[list[str]]:
+    """Whole lines as soon as they arrive: in large blocks from a file, one by one from a slow pipe."""
+    done = 0
+    while block := file.read1(_BLOCK):
+        block += b"" if block.endswith(b"\n") else file.readline()
+        lines = block.decode("utf-8" if done else "utf-8-sig", "surrogateescape").removesuffix("\n").split("\n")
+        yield [checked(line, f"Line {number} of the input") for number, line in enumerate(lines, done + 1)]
+        done += len(lines)
