@@ -51,15 +51,13 @@ def main(model: Path | None) -> None:
         rankings = (([f.row["id"] for f in fuse(lists, words, settings)], wanted) for lists, words, wanted in queries)
         return fmean(scores_at_k(*ranking)[1] for ranking in rankings)
 
-    grid = [
-        Fusion(damping=d, words=w, steepness=s) for d, w, s in product((5, 10, 30), (0, 0.3, 0.6, 1.1), (0, 1, 2, 4))
-    ]
+    values = product((5, 10, 30), (0, 0.6, 1.1), (0, 1, 2), (0, 0.3, 0.6, 1))
+    grid = [Fusion(damping=d, words=w, steepness=s, feedback=f) for d, w, s, f in values]
     scores = {settings: [ndcg(queries, settings) for queries in sets] for settings in grid}
-    click.echo("| Damping | Words | Steepness | Topical | One ticket |\n|--:|--:|--:|--:|--:|")
+    click.echo("| Damping | Words | Steepness | Feedback | Topical | One ticket |\n|--:|--:|--:|--:|--:|--:|")
     for each in sorted(grid, key=lambda settings: -3 * scores[settings][0] - scores[settings][1]):
-        click.echo(
-            f"| {each.damping} | {each.words} | {each.steepness} | {scores[each][0]:.3f} | {scores[each][1]:.3f} |"
-        )
+        cells = each.damping, each.words, each.steepness, each.feedback, *(f"{score:.3f}" for score in scores[each])
+        click.echo(f"| {' | '.join(map(str, cells))} |")
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ import smolmix
 
 
 async def client(port: int, texts: list, replies: list[tuple[int, float]]) -> None:
-    """Sends texts until none is left. It speaks bare HTTP, since a client library would use more CPU than the server."""
+    """Sends texts until none is left. It speaks bare HTTP, since a client library would outweigh the server."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     while texts:
         body, started = json.dumps({"q": texts.pop(), "source": "auto"}).encode(), time.perf_counter()

@@ -50,7 +50,7 @@ def test_word_scores_are_bm25(tmp_path):
 
 def test_fusion_on_a_worked_example():
     def rows(*specs):
-        return [{"key": key, "score": score, "terms": terms} for key, score, terms in specs]
+        return [{"key": key, "score": score, "terms": terms, "vector": np.ones(2)} for key, score, terms in specs]
 
     lists = {
         "english": rows(("a", 0.7, ""), ("b", 0.6, "")),

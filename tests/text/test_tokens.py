@@ -22,6 +22,13 @@ from smolmix.text.tokens import tokenize
         ("4829abc", "code"),
         ("user_name", "code"),
         ("*121#", "code"),
+        ("myshop.in", "link"),
+        ("C:\\Users\\asha\\bill.txt", "code"),
+        ("/var/log/app.log", "code"),
+        ("id=55&x=a", "code"),
+        ("{{name}}", "code"),
+        ("<br/>", "code"),
+        ("x" * 41, "code"),
         ("Rs. 2,37,450.50", "number"),
         ("₹499/-", "number"),
         ("-4.5%", "number"),
@@ -41,7 +48,8 @@ def test_a_span_is_one_token_even_before_punctuation(span, kind):
     assert [(token.text, token.kind) for token in tokenize(f"dekho {span}, ok")][1:3] == [(span, kind), (",", "mark")]
 
 
-def test_a_word_glued_to_a_number_is_still_a_word():
+def test_a_word_glued_to_a_number_or_to_emphasis_is_still_a_word():
+    assert [token.kind for token in tokenize("_jaldi_")] == ["symbol", "word", "symbol"]
     assert [token.kind for token in tokenize("2din")] == ["number", "word"]
 
 

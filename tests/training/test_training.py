@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 import torch
 from msgspec.structs import replace
+from safetensors.torch import load_file
 
 from smolmix import RecipeError, Tagger, Translator
-from smolmix.runtime.folder import SHIPPED
+from smolmix.runtime.folder import SHIPPED, WEIGHTS
 from smolmix.runtime.network import Network
 from smolmix.runtime.reading import read_texts
 from smolmix.runtime.search import search
@@ -56,6 +57,11 @@ def test_the_folder_holds_no_pickle_and_no_path(toy_run):
     files = list((toy_run / "model").iterdir())
     assert {file.suffix for file in files} == {".json", ".model", ".onnx", ".safetensors"}
     assert not any(b"site-packages" in file.read_bytes() or b"smolmix/" in file.read_bytes() for file in files)
+
+
+def test_no_shipped_weight_can_saturate_a_cpu_without_vnni():
+    codes = [tensor for name, tensor in load_file(SHIPPED / WEIGHTS).items() if name.endswith(".codes")]
+    assert 2 * 255 * max(tensor.int().abs().max().item() for tensor in codes) < 2**15
 
 
 def assert_agrees(model, folder, texts):

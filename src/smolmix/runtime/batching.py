@@ -9,6 +9,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _BLOCK = 1 << 17
+_PADDING = 40
+"""Pieces of padding that cost about as much as one more call of a graph."""
 
 
 def in_batches(
@@ -17,9 +19,10 @@ def in_batches(
     length: Callable[[Item], int],
     size: int,
     threads: int | None,
+    padding: float = _PADDING,
 ) -> list[Result]:
-    """The results in the items' order. A batch's padded length adds up to at most `size`."""
-    batches = list(_batches([length(item) for item in items], size))
+    """`run` over the batches that `by_length` makes, with the results in the items' order."""
+    batches = list(by_length([length(item) for item in items], size, padding))
     inputs = [[items[index] for index in batch] for batch in batches]
     if (threads := min(threads or cores(), len(batches))) > 1:
         with ThreadPoolExecutor(threads) as pool:
@@ -45,13 +48,20 @@ def in_blocks(items: Iterable[Item], length: Callable[[Item], int]) -> Iterator[
         yield block
 
 
-def _batches(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
-    order = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
-    first = 0
-    while first < len(order):
-        count = max(1, size // max(1, lengths[order[first]]))
-        yield order[first : first + count]
-        first += count
+def by_length(lengths: Sequence[int], size: int, padding: float = _PADDING) -> Iterator[list[int]]:
+    """Indices in batches, the longest first, each of at most `size` pieces of which at most `padding` are padding."""
+    batch: list[int] = []
+    longest = wasted = 0
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+        wasted += longest - lengths[index]
+        if batch and (wasted > padding or longest * (len(batch) + 1) > size):
+            yield batch
+            batch = []
+        if not batch:
+            longest, wasted = lengths[index], 0
+        batch.append(index)
+    if batch:
+        yield batch
 
 
 def cores() -> int:

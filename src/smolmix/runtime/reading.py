@@ -19,7 +19,7 @@ LONGEST = 40
 """The most tokens in a passage. The model learned from few sentences that are longer."""
 _SHORTEST = 4
 _BLOCK = 1024
-_BATCH = 768
+_BATCH = 512
 
 
 class Passage(Struct, frozen=True):

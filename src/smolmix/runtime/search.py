@@ -6,12 +6,12 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from smolmix.runtime.batching import in_batches
+from smolmix.runtime.batching import by_length, in_batches
 from smolmix.runtime.network import Network
 from smolmix.runtime.reading import Floats, Reading, lower_outputs
-from smolmix.runtime.vocabulary import END, FIRST_SLOT, PIECE, RESERVED, START, Array, pad
+from smolmix.runtime.vocabulary import END, FIRST_SLOT, PAD, PIECE, RESERVED, START, Array, pad
 
-_BATCH = 1280
+_BATCH, _ENCODER_BATCH = 1024, 512
 
 
 class Hypothesis(Struct, frozen=True):
@@ -28,9 +28,10 @@ def search(network: Network, readings: Sequence[Reading], beam: int) -> list[lis
     return in_batches(
         lambda batch: _search_batch(network, batch, beam),
         readings,
-        lambda reading: len(reading.source.rows),
+        lambda reading: reading.source.length,
         _BATCH // beam,
         network.threads,
+        padding=_BATCH,  # It costs the decoder little, and each further batch costs it every step again.
     )
 
 
@@ -45,8 +46,9 @@ def _search_batch(network: Network, readings: Sequence[Reading], beam: int) -> l
     scores = np.zeros(len(readings), np.float32)
     pieces = np.full((len(readings), limits.max() + 1), START)
     forms = np.zeros_like(pieces)
-    allowed = np.array([[p == END or p in reading.source.spans for p in range(RESERVED)] for reading in readings])
-    cache = [values[:, :, :0] for values in memory[3:]]
+    allowed = (memory[0][..., None] == np.arange(RESERVED)).any(1)  # Its own placeholders, and END.
+    allowed[:, PAD] = False
+    cache = [values[:, :, :0] for values in memory[2:]]
 
     for step in range(1, limits.max() + 1):
         probabilities, forms[:, step - 1], *cache = network.decoder(pieces[:, step - 1 : step], *memory, *cache)
@@ -78,10 +80,20 @@ def _search_batch(network: Network, readings: Sequence[Reading], beam: int) -> l
 
 
 def _encode(network: Network, readings: Sequence[Reading]) -> list[NDArray[np.generic]]:
-    """The source pieces, their bias and pointer keys, then each decoder layer's keys and values."""
-    source = pad([reading.source.rows for reading in readings])
-    pieces = source[:, : max(reading.source.length for reading in readings), PIECE].copy()
-    return [pieces, *network.encoder(source, pieces, *lower_outputs(readings))]
+    """The source pieces and their pointer keys, then each decoder layer's keys and values."""
+    pieces = pad([reading.source.rows[: reading.source.length, PIECE] for reading in readings])
+    memory: list[Floats] = []
+    for rows in by_length([len(reading.source.rows) for reading in readings], _ENCODER_BATCH):
+        part = [readings[row] for row in rows]
+        length = max(reading.source.length for reading in part)
+        outputs = network.encoder(pad([each.source.rows for each in part]), pieces[rows, :length], *lower_outputs(part))
+        # Every output has its pieces along its last axis but one.
+        memory = memory or [
+            np.zeros((len(pieces), *x.shape[1:-2], pieces.shape[1], x.shape[-1]), x.dtype) for x in outputs
+        ]
+        for whole, output in zip(memory, outputs, strict=True):
+            whole[rows, ..., :length, :] = output
+    return [pieces, *memory]
 
 
 def _extend(

@@ -15,6 +15,7 @@ from sentencepiece import SentencePieceProcessor
 
 from smolmix.errors import ModelError
 from smolmix.runtime.folder import LEXICON, PIECES
+from smolmix.text.languages import is_ending
 from smolmix.text.romanize import romanize
 from smolmix.text.sentences import STOPS
 from smolmix.text.spelling import native_form, skeleton, sound_key, strip_accents
@@ -36,6 +37,7 @@ sound, consonants, beginning and ending, so that a new spelling of a known word 
 
 _CONTEXT_PIECES = 24
 _LONGEST_WORD = 40
+_SHORTEST_LOAN, _LONGEST_ENDING = 4, 12
 _MARKS = str.maketrans("‘’“”«»–—।॥", '\'\'""""--..', "\u00ad\u200c\u200d")
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
 _OUTSIDE_ALPHABET = re.compile(f"[^{re.escape(ALPHABET)}]")
@@ -45,12 +47,26 @@ Array = NDArray[np.int64]
 
 class Lexicon(msgspec.Struct, frozen=True):
     romanized: dict[str, str] = {}
-    """Native words that people type otherwise than the rules do, English loans above all."""
+    """Native words that people type otherwise than the rules do."""
+    loans: dict[str, str] = {}
+    """English words and names in native script."""
     cased: dict[str, str] = {}
     """Words that no form describes, such as `WhatsApp`, by their lower case."""
 
     def romanize(self, word: str) -> str:
-        return self.romanized.get(native_form(word)) or romanize(word)
+        """
+        >>> Lexicon(loans={"பார்சல்": "parcel"}).romanize("பார்சலில்")
+        'parcelil'
+        """
+        word = native_form(word)
+        if known := self.loans.get(word) or self.romanized.get(word):
+            return known
+        for cut in range(len(word) - 1, max(_SHORTEST_LOAN, len(word) - _LONGEST_ENDING) - 1, -1):
+            virama = chr(ord(word[0]) & ~0x7F | 0x4D)  # A vowel of the ending takes its place.
+            loan = self.loans.get(word[:cut]) or self.loans.get(word[:cut] + virama)
+            if loan and is_ending(ending := romanize(word[cut:]), word):
+                return loan + ending
+        return romanize(word)
 
     def fold(self, word: str) -> str:
         """A word or a mark as the network reads it: in lower case and in the model's alphabet.

@@ -33,7 +33,7 @@ class Analysis:
     """The language that is mixed with English if there is one, or else the label."""
     keywords: list[Keyword]
     vectors: Floats
-    """Two unit vectors: the English's and the original text's."""
+    """Two unit vectors: the English's, and the mean of that and the original text's."""
 
     @property
     def terms(self) -> list[str]:
@@ -44,8 +44,8 @@ class Analysis:
 
     @property
     def vector(self) -> Floats:
-        """Both vectors in one: what a query is compared by, and the best choice where there is room for one."""
-        return unit(self.vectors.sum(0))
+        """What a query is compared by, and the better one to store where there is room for only one."""
+        return self.vectors[1]
 
 
 class Analyzer:
@@ -76,7 +76,8 @@ class Analyzer:
         english = embed(self.embedder, translations)
         vectors = np.stack([english, english], 1)
         if changed := [index for index, text in enumerate(texts) if text != translations[index]]:
-            vectors[changed, 1] = self._embed_originals([texts[index] for index in changed])
+            # Alone, the original's vector is vague, and wins for the wrong reason. With the English's, it corrects it.
+            vectors[changed, 1] = unit(english[changed] + self._embed_originals([texts[index] for index in changed]))
         return [
             Analysis(translation, tagged.label, tagged.language, _keywords(tagged, translation, query), pair)
             for translation, (_, tagged), pair in zip(translations, results, vectors, strict=True)

@@ -14,7 +14,7 @@ from smolmix.errors import InputError
 from smolmix.runtime.reading import Floats
 from smolmix.search.embedder import unit
 from smolmix.search.index import Index
-from smolmix.search.store import VECTORS, joint_vectors
+from smolmix.search.store import VECTOR, vectors_of
 from smolmix.search.terms import english_words, is_stop_word, terms_of
 from smolmix.text.inputs import check_range
 from smolmix.text.languages import ENGLISH
@@ -37,10 +37,10 @@ class Cluster:
 
 def cluster(index: Index, count: int | None = None) -> list[Cluster]:
     """`count` groups, or as many as fit best, the largest first. A long document counts by its first chunk."""
-    table = index.store.scan(["id", "english", "language", *VECTORS], "chunk = 0").sort_by("id")
+    table = index.store.scan(["id", "english", "language", VECTOR], "chunk = 0").sort_by("id")
     if len(table) < 3:
         raise InputError(f"Clustering needs at least 3 documents, and the index has {len(table)}")
-    vectors = joint_vectors(table)
+    vectors = vectors_of(table)
     labels = group(vectors, count and check_range("count", count, 1, min(len(table), _MOST_POINTS)))
     ids, english, languages = (table[column].to_pylist() for column in ("id", "english", "language"))
     groups = sorted((np.flatnonzero(labels == label) for label in np.unique(labels)), key=len, reverse=True)

@@ -20,6 +20,9 @@ class Fusion:
     steepness: float = 2
     """That weight is multiplied by the share of the query's words that a chunk has, to this power: a weak
     match then can't drag down what the vectors found, while an exact one still comes first."""
+    feedback: float = 0.6
+    """How much a chunk's likeness to the best three adds to its cosine with the query. They say at length what a
+    query says in a few words, so the rest of their topic rises."""
     exact: bool = False
     """Compare every vector, even in a large index."""
 
@@ -37,6 +40,7 @@ class Found:
 def fuse(lists: Mapping[str, Sequence[Row]], keywords: Sequence[Keyword], settings: Fusion) -> list[Found]:
     """The documents, best first. The two vector lists are one, in which a document has its best cosine."""
     by_meaning = _best_chunks((path, row) for path in (ENGLISH, ORIGINAL) for row in lists.get(path, ()))
+    by_meaning[1:] = _with_feedback(by_meaning, settings.feedback)
     by_words = _best_chunks((WORDS, row) for row in lists.get(WORDS, ()))
     found: dict[str, Found] = {}
     for ranking in (by_meaning, by_words):
@@ -56,6 +60,12 @@ def coverage(keywords: Sequence[Keyword], terms: str) -> float:
     present = set(terms.split())
     sides = ([not present.isdisjoint(k.terms) for k in keywords if k.translated == side] for side in (False, True))
     return max((sum(side) / len(side) for side in sides if side), default=0.0)
+
+
+def _with_feedback(ranking: Sequence[tuple[str, Row]], weight: float) -> list[tuple[str, Row]]:
+    """All but the first, in a new order."""
+    topic = sum(row["vector"] for _, row in ranking[:3]) / 3
+    return sorted(ranking[1:], key=lambda item: -item[1]["score"] - weight * float(item[1]["vector"] @ topic))
 
 
 def _best_chunks(rows: Iterable[tuple[str, Row]]) -> list[tuple[str, Row]]:

@@ -11,7 +11,7 @@ from smolmix.errors import InputError
 from smolmix.runtime.reading import Floats
 from smolmix.search.index import Index
 from smolmix.search.metadata import pack, unpack
-from smolmix.search.store import VECTORS, joint_vectors
+from smolmix.search.store import VECTOR, vectors_of
 from smolmix.text.inputs import as_texts
 
 SURE = 0.35
@@ -38,7 +38,7 @@ class Router:
     """Routes by one field of the documents that were in the index when the router was made."""
 
     def __init__(self, index: Index, field: str) -> None:
-        table = index.store.scan(["id", "metadata", *VECTORS])
+        table = index.store.scan(["id", "metadata", VECTOR])
         fields = [unpack(packed) for packed in table["metadata"].to_pylist()]
         labelled = [each.get(field) not in (None, "") and each[field] == each[field] for each in fields]
         if not any(labelled):
@@ -48,7 +48,7 @@ class Router:
         self._analyzer = index.analyzer
         self._labels = [each[field] for each, has_label in zip(fields, labelled, strict=True) if has_label]
         self._ids: list[str] = table["id"].to_pylist()
-        self._vectors = joint_vectors(table)
+        self._vectors = vectors_of(table)
 
     def route(self, text: str | Iterable[str], *, sure: float = SURE) -> list[Route]:
         """A route for each text. One whose confidence is under `sure` has no label."""

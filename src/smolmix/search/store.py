@@ -18,10 +18,11 @@ from lancedb.query import MatchQuery
 
 from smolmix.errors import StoreError
 from smolmix.runtime.reading import Floats
-from smolmix.search.embedder import unit
 
 FORMAT = 1
 VECTORS = ("english_vector", "original_vector")
+VECTOR = VECTORS[1]
+"""The one that stands for a chunk, like `Analysis.vector`."""
 
 Row = dict[str, Any]
 
@@ -145,13 +146,18 @@ class Store:
         limit: int,
         exact: bool = False,
     ) -> list[Row]:
-        """The rows nearest to a unit vector, each with its cosine as `score`."""
+        """The rows nearest to a unit vector, each with its cosine as `score`, and its own `vector`."""
         with self._reporting("read"):
-            query = self._table.search(vector, vector_column_name=column).select([*columns, "_distance"]).limit(limit)
+            query = (
+                self._table.search(vector, vector_column_name=column)
+                .select([*columns, VECTOR, "_distance"])
+                .limit(limit)
+            )
             # A filter may leave little in the nearest partitions, so then more are searched as needed.
             query = query.bypass_vector_index() if exact else query.maximum_nprobes(0).minimum_nprobes(_PROBES)
-            rows = (query.where(condition) if condition else query).to_list()
-        return [row | {"score": 1 - row["_distance"] / 2} for row in rows]
+            table = (query.where(condition) if condition else query).to_arrow()
+        rows = zip(table.drop_columns(VECTOR).to_pylist(), vectors_of(table), strict=True)
+        return [row | {"score": 1 - row["_distance"] / 2, "vector": its} for row, its in rows]
 
     def matching(self, terms: Sequence[str], columns: Sequence[str], condition: str, limit: int) -> list[Row]:
         """The best rows by BM25, which is their `score`."""
@@ -211,7 +217,6 @@ def both(*conditions: str) -> str:
     return " AND ".join(filter(None, conditions))
 
 
-def joint_vectors(table: pa.Table) -> Floats:
-    """Each row's two vectors as one, like `Analysis.vector`."""
-    english, original = (np.asarray(table[column].combine_chunks().flatten()) for column in VECTORS)
-    return unit((english + original).reshape(len(table), -1))
+def vectors_of(table: pa.Table) -> Floats:
+    """The rows' `VECTOR` column."""
+    return np.asarray(table[VECTOR].combine_chunks().flatten()).reshape(-1, table[VECTOR].type.list_size)

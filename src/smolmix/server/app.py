@@ -1,5 +1,6 @@
 """The application, and running it."""
 
+import gc
 from importlib.metadata import version
 from pathlib import Path
 
@@ -46,4 +47,6 @@ def create_app(settings: Settings) -> FastAPI:
 
 def run(settings: Settings) -> None:
     """Serve until a signal comes, then finish the requests in flight. An access log would hold users' text."""
-    uvicorn.run(create_app(settings), host=settings.host, port=settings.port, access_log=False)
+    app = create_app(settings)
+    gc.freeze()  # The models never die, and walking them would stall every worker.
+    uvicorn.run(app, host=settings.host, port=settings.port, access_log=False)

@@ -15,6 +15,8 @@ _LARGE = 2000
 """Characters beyond which a request takes the slow lane."""
 _BATCH = 16_000
 _LARGE_WAITING = 8
+_GATHERING = 0.02
+"""The most seconds that a free worker waits for its share."""
 
 
 @dataclass(eq=False)
@@ -26,22 +28,34 @@ class _Request:
 
 
 class _Lane:
-    """Whenever a worker is free it takes what is waiting, so batches grow with the load and add no delay."""
+    """Shares the requests at hand evenly among its workers: a batch of a few costs nearly as much as a large one."""
 
     def __init__(self, workers: int) -> None:
         self.waiting: deque[_Request] = deque()
-        self._free = workers
+        self._workers = self._free = workers
         self._threads = ThreadPoolExecutor(workers)
+        self._at_hand = 0
+        self._share = 1
+        """A worker's part of the requests that were at hand when the last batch ended."""
+        self._timer: asyncio.TimerHandle | None = None
 
     def submit(self, request: _Request) -> None:
         self.waiting.append(request)
-        asyncio.get_running_loop().call_soon(self._start)
+        self._at_hand += 1
+        asyncio.get_running_loop().call_soon(self._consider)
+
+    def _consider(self) -> None:
+        if self._free and len(self.waiting) >= self._share:
+            self._start()
+        elif self._free and self.waiting and not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(_GATHERING, self._start)
 
     def _start(self) -> None:
-        if not self._free or not self.waiting:
-            return
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
         batch, size = [self.waiting.popleft()], 0
-        for request in list(self.waiting):
+        for request in list(self.waiting)[: (self._at_hand - 1) // self._workers]:
             if request.kind == batch[0].kind and (size := size + request.size) + batch[0].size <= _BATCH:
                 batch.append(request)
                 self.waiting.remove(request)
@@ -49,8 +63,11 @@ class _Lane:
         self._free -= 1
         running = asyncio.get_running_loop().run_in_executor(self._threads, lambda: work(texts, **dict(options)))
         running.add_done_callback(lambda _: self._finish(batch, running))
+        self._consider()
 
     def _finish(self, batch: list[_Request], running: asyncio.Future[Sequence[Any]]) -> None:
+        self._share = max(1, self._at_hand // self._workers)
+        self._at_hand -= len(batch)
         self._free += 1
         first = 0
         for request in batch:
@@ -61,7 +78,7 @@ class _Lane:
             else:
                 request.results.set_result(running.result()[first : first + len(request.texts)])
             first += len(request.texts)
-        self._start()
+        self._consider()
 
 
 class Lanes:

@@ -139,6 +139,13 @@ def language_of_script(letter: str) -> str | None:
     return _BY_BLOCK.get(ord(letter) & ~0x7F)
 
 
+def is_ending(letters: str, native_word: str) -> bool:
+    """Whether Latin letters spell an ending in the word's language, perhaps after a doubled consonant."""
+    code = language_of_script(native_word[0])
+    endings = LANGUAGES[code].endings if code else {}
+    return any(each in endings or each in endings.values() for each in (letters, letters[1:]))
+
+
 def split_ending(word: str) -> tuple[str, str]:
     """An English word with a native ending, as the two.
 

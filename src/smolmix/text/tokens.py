@@ -15,28 +15,32 @@ _SCRIPTS = [rf"[[\u{s.block:04x}-\u{s.block + 0x7F:04x}]&&[\pL\pM]]" for s in SC
 _NATIVE_WORD = "|".join(rf"{letter}(?:{letter}|[\u200c\u200d])*" for letter in _SCRIPTS)
 _LATIN = r"[[\p{Latin}&&\pL]\U0001d400-\U0001d6a3]"
 _LATIN_RUN = rf"{_LATIN}[{_LATIN}\u0300-\u036f\u00ad]*"
+_DOMAINS = "com|org|net|gov|edu|info|biz|io|co|ai|app|dev|xyz|ly|tv|in|bd|lk|es|mx|uk"
+_EXTENSIONS = "pdf|jpe?g|png|docx?|xlsx?|csv|txt|zip|apk|exe|json|html?"
 _URL_TAIL = r"""(?:[^\s<>"“”()]|\([^\s<>"()]*\))*(?<![.,;:!?'’…।])"""
 
 # Repeats that may fail late are bounded, so that no input takes more than linear time.
 _TOKEN = regex.compile(
     rf"""
       (?P<number>(?i:rs|tk|inr|bdt|usd)\.?[ ]?\d++(?:[.,]\d+)*+(?:/-|[Kk]\b)?(?![A-Z_-]))
-    | (?P<word>[A-Za-z]++(?=[ ]|[,.?!][ ]))  # A short cut for most words.
+    | (?P<word>[A-Za-z]{{1,40}}+(?=[ ]|[,.?!][ ]))  # A short cut for most words.
     | (?P<link>
         (?i:https?://|ftp://|www\.){_URL_TAIL}
       | [A-Za-z0-9][\w.+%-]{{0,63}}+@[A-Za-z0-9]+(?:[.-][A-Za-z0-9]+)*
       | (?:[A-Za-z0-9][A-Za-z0-9-]{{0,62}}+\.){{1,5}}
-        (?:(?i:com|org|net|gov|edu|io|info|co|pdf|jpe?g|png|docx?|xlsx?|csv|txt|zip|apk)(?:\.[a-z]{{2}})?\b
-          |[a-z]{{2,6}}(?=/\w))
+        (?:(?i:{_DOMAINS}|{_EXTENSIONS})(?:\.[a-z]{{2}})?\b|[a-z]{{2,6}}(?=/\w))
         (?:[/?](?=\w){_URL_TAIL})?
       )
     | (?P<handle>[@\#]\w+(?:[.-](?=[A-Za-z]*[\d_])\w+|(?<=\d)-\w+)*)
     | (?P<code>
         `[^`\n]{{1,200}}`
       | \*\d[\d*]{{0,30}}\#
-      | (?=[A-Za-z0-9/-]{{0,40}}[\d_])(?=[0-9_/-]{{0,40}}[A-Za-z])
+      | [A-Za-z]{{41,}}
+      | </?[A-Za-z][^<>\n]{{0,200}}> | \$?\{{\{{?[\w. ]{{1,40}}\}}\}}? | %[sd]\b  # Tags and the slots of templates.
+      | (?:[A-Za-z]:\\|(?<!\S)~?/\w+/|(?a:\w{{1,40}}+[=\\]\w)){_URL_TAIL}  # Paths and assignments.
+      | (?=[A-Za-z0-9/-]{{0,40}}(?:\d|[A-Za-z0-9]_+[A-Za-z0-9]))(?=[0-9_/-]{{0,40}}[A-Za-z])
         (?!\d+(?:-\d+)?-?(?![a-f]+\b)[a-z]{{2,}}\b)  # 2din is a number and a word.
-        [A-Za-z0-9_]+(?:[/-][A-Za-z0-9_]+|\.\d[A-Za-z0-9]*)*
+        [A-Za-z0-9]+(?:(?:[/-]|_+)[A-Za-z0-9]+|\.\d[A-Za-z0-9]*)*
       )
     | (?P<number>
         (?:(?<!\S)[+−-])?\p{{Sc}}?(?:(?<!\S)\.)?\d+(?:[.,:/–-]\d+|(?<=\d{{3}}|\+\d\d?)[ ]\d{{3,}}\b)*

@@ -18,8 +18,9 @@ from torch import Tensor, nn
 from torch.export import Dim
 
 from smolmix.runtime.folder import DECODER, EMBEDDER, ENCODER, FORMAT, MANIFEST, TAGGER, WEIGHTS, Manifest
-from smolmix.runtime.vocabulary import COLUMNS, Vocabulary
+from smolmix.runtime.vocabulary import COLUMNS, PAD, Vocabulary
 from smolmix.text.tags import TAGS
+from smolmix.training.model.attention import only
 from smolmix.training.model.decoder import Memory
 from smolmix.training.model.encoder import in_sentence
 from smolmix.training.model.smol import SMoL
@@ -44,7 +45,7 @@ def export(model: SMoL, vocabulary: Vocabulary, folder: Path) -> None:
     with torch.no_grad():
         float_model = model.cpu().eval()
         reading = _tag(float_model, source)[:3]
-        bias, pointer_keys, *layers = _encode(float_model, source, pieces, *reading)
+        pointer_keys, *layers = _encode(float_model, source, pieces, *reading)
     graphs: dict[str, tuple[Step, list[tuple[Tensor, dict[int, str]]]]] = {
         TAGGER: (_tag, [(source, source_axes)]),
         ENCODER: (
@@ -56,7 +57,6 @@ def export(model: SMoL, vocabulary: Vocabulary, folder: Path) -> None:
             [
                 (pieces[:, :1], {0: "batch"}),
                 (pieces, memory_axes),
-                (bias, {0: "batch", 2: "sentence"}),
                 (pointer_keys, memory_axes),
                 *((values, {0: "batch", 2: "sentence"}) for values in layers),
                 *((values[:, :, :3], {0: "batch", 2: "past"}) for values in layers),
@@ -85,10 +85,9 @@ def _tag(model: SMoL, source: Tensor) -> Sequence[Tensor]:
 
 def _encode(model: SMoL, source: Tensor, pieces: Tensor, *reading: Tensor) -> Sequence[Tensor]:
     """The decoder's memory, cut to the length of `pieces`: the rows beyond hold only context."""
-    rows = torch.arange(pieces.shape[1])
-    encoded, visible = model.encoder(source, *reading), in_sentence(source)
-    memory = model.decoder.remember(encoded.index_select(1, rows), visible.index_select(1, rows))
-    return memory.bias, memory.pointer_keys, *chain.from_iterable(memory.layers)
+    encoded = model.encoder(source, *reading).index_select(1, torch.arange(pieces.shape[1]))
+    memory = model.decoder.remember(encoded, pieces != PAD)
+    return memory.pointer_keys, *chain.from_iterable(memory.layers)
 
 
 def _embed(model: SMoL, source: Tensor, *reading: Tensor) -> Sequence[Tensor]:
@@ -97,11 +96,12 @@ def _embed(model: SMoL, source: Tensor, *reading: Tensor) -> Sequence[Tensor]:
 
 
 def _decode(
-    model: SMoL, last: Tensor, source_pieces: Tensor, bias: Tensor, pointer_keys: Tensor, *caches: Tensor
+    model: SMoL, last: Tensor, source_pieces: Tensor, pointer_keys: Tensor, *caches: Tensor
 ) -> Sequence[Tensor]:
     """The next piece's probabilities, the last piece's form, and the cache for the next step."""
     pairs, depth = list(zip(caches[::2], caches[1::2], strict=True)), model.shape.decoder_layers
-    prediction, present = model.decoder(last, Memory(bias, pointer_keys, pairs[:depth]), pairs[depth:])
+    memory = Memory(only(source_pieces != PAD)[:, None], pointer_keys, pairs[:depth])
+    prediction, present = model.decoder(last, memory, pairs[depth:])
     probabilities = model.decoder.probabilities(prediction, source_pieces)
     return probabilities.flatten(1), prediction.forms.flatten(1).argmax(1), *chain.from_iterable(present)
 

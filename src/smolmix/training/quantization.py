@@ -13,15 +13,15 @@ from smolmix.training.model.embeddings import PieceEmbedding
 from smolmix.training.model.shape import Shape
 from smolmix.training.model.smol import SMoL
 
-# Weights are unsigned because ONNX Runtime's unsigned-by-signed kernels saturate on CPUs without VNNI.
-_ZERO = 128
+_LARGEST_WEIGHT = 64
+"""On a CPU without VNNI, ONNX Runtime adds two products in 16 bits, which larger weights would saturate."""
 _SMALLEST = 16
 """A matrix with a shorter side stays float: it costs nothing, and its outputs are decisions."""
 
 
-def _scaled(values: Tensor) -> tuple[Tensor, Tensor]:
-    """Each row stretched to fill -127..127, and the scale that undoes it."""
-    scale = values.abs().amax(-1, keepdim=True).clamp(min=1e-8) / 127
+def _scaled(values: Tensor, limit: int) -> tuple[Tensor, Tensor]:
+    """Each row stretched to fill -limit..limit, and the scale that undoes it."""
+    scale = values.abs().amax(-1, keepdim=True).clamp(min=1e-8) / limit
     return values / scale, scale
 
 
@@ -33,22 +33,22 @@ class Int8Matrix(nn.Module):
 
     def __init__(self, weight: Tensor) -> None:
         super().__init__()
-        scaled, scale = _scaled(weight.detach())
-        self.register_buffer("codes", (scaled.round() + _ZERO).to(torch.uint8))
+        scaled, scale = _scaled(weight.detach(), _LARGEST_WEIGHT)
+        self.register_buffer("codes", scaled.round().to(torch.int8))
         self.register_buffer("scale", scale[:, 0].clone())
 
     def look_up(self, rows: Tensor) -> Tensor:
-        return (nn.functional.embedding(rows, self.codes).float() - _ZERO) * self.scale[rows][..., None]
+        return nn.functional.embedding(rows, self.codes).float() * self.scale[rows][..., None]
 
     def multiply(self, states: Tensor) -> Tensor:
         # A scale for each token, and not for the batch, keeps a sentence independent of its neighbours.
-        scaled, scale = _scaled(states)
-        one, zero = torch.tensor(1.0), torch.tensor(_ZERO, dtype=torch.uint8)
+        scaled, scale = _scaled(states, 127)
+        one, zero = torch.tensor(1.0), torch.tensor(128, dtype=torch.uint8)
         symbolic = torch.onnx.ops.symbolic
         codes = symbolic("QuantizeLinear", (scaled, one, zero), dtype=torch.uint8, shape=states.shape)
         return scale * symbolic(
             "com.microsoft::MatMulIntegerToFloat",
-            (codes, self.codes.T, one, self.scale, zero, zero),
+            (codes, self.codes.T, one, self.scale, zero, torch.tensor(0, dtype=torch.int8)),
             dtype=torch.float32,
             shape=(*states.shape[:-1], len(self.scale)),
             version=1,
@@ -96,5 +96,5 @@ def load_model(folder: Path) -> SMoL:
                 parameter.copy_(stored[name])
             else:
                 module = name.removesuffix(".weight")
-                parameter.copy_((stored[f"{module}.codes"].float() - _ZERO) * stored[f"{module}.scale"][:, None])
+                parameter.copy_(stored[f"{module}.codes"] * stored[f"{module}.scale"][:, None])
     return model

@@ -17,6 +17,7 @@ from smolmix.runtime.folder import LEXICON
 from smolmix.runtime.vocabulary import Vocabulary
 from smolmix.training.data.batches import Batch, Batcher
 from smolmix.training.data.dataset import Dataset, Pool
+from smolmix.training.data.lexicon import learn_lexicon
 from smolmix.training.data.sampling import Sampler
 from smolmix.training.data.subwords import learn_vocabulary
 from smolmix.training.distillation import distil
@@ -99,6 +100,6 @@ def _vocabulary(recipe: Recipe, dataset: Dataset, folder: Path) -> Vocabulary:
         return Vocabulary.load(folder)
     size = min(_VOCABULARY_SAMPLE, sum(len(pool.examples) for pool in dataset.labelled) * 3)
     sample = islice(Sampler(dataset, recipe.augmentation, Random(recipe.seed)).draw(dataset.labelled), size)
-    vocabulary = learn_vocabulary(sample, dataset.lexicon(), recipe.model.pieces)
+    vocabulary = learn_vocabulary(sample, learn_lexicon(dataset), recipe.model.pieces)
     vocabulary.save(folder)
     return vocabulary

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from smolmix.runtime.vocabulary import Lexicon
 from smolmix.text.sentences import is_stop
-from smolmix.text.tokens import LINK, MARK, NUMBER, WORD, Token, join
+from smolmix.text.tokens import LINK, MARK, NUMBER, SYMBOL, WORD, Token, join
 
+_UNITS = frozenset("st nd rd th s am pm kg km gb mb ml mg cm mm".split())
 _OPENERS = "\"'(/-:"
 
 
@@ -28,12 +29,15 @@ def finish(output: list[Token], source: Sequence[Token], lexicon: Lexicon) -> st
     ):
         stop = [last]
     spellings = {lexicon.fold(token.text): token.text for token in source if _is_lossy(token, lexicon)}
+    closers = {token.text for token in source if token.glued}  # Such as the second asterisk of *bold*.
     tokens: list[Token] = []
     for token in body:
         if token.kind == WORD:
             text = spellings.get(token.text.lower()) or _cased(token.text, tokens)
             token = token if text == token.text else replace(token, text=text)
-        if token.glued and tokens and not _may_touch(tokens[-1], token):
+        if token.kind == SYMBOL and token.text in closers and tokens and tokens[-1].kind == WORD:
+            token = replace(token, glued=True)
+        elif token.glued and tokens and not _may_touch(tokens[-1], token):
             token = replace(token, glued=False)
         tokens.append(token)
     return join([*tokens, *(replace(token, glued=True) for token in stop)])
@@ -74,4 +78,4 @@ def _may_touch(before: Token, token: Token) -> bool:
         return True
     if before.kind == MARK:
         return before.text in _OPENERS or (token.kind == WORD and len(token.text) == 1)
-    return before.kind == NUMBER and token.kind == WORD and len(token.text) <= 3
+    return before.kind == NUMBER and token.text.lower() in _UNITS

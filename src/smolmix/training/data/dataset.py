@@ -1,6 +1,5 @@
 """A recipe's corpora, read, aligned, filtered and tagged."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import chain
 from random import Random
@@ -10,7 +9,6 @@ import numpy as np
 from msgspec import Struct
 
 from smolmix.errors import RecipeError
-from smolmix.runtime.vocabulary import Lexicon
 from smolmix.text.languages import ENGLISH, LANGUAGES
 from smolmix.training.data.alignment import align
 from smolmix.training.data.corpora import (
@@ -23,8 +21,8 @@ from smolmix.training.data.corpora import (
 )
 from smolmix.training.data.english import EnglishWords
 from smolmix.training.data.examples import Example
-from smolmix.training.data.silver import SilverTagger, borrowed
-from smolmix.training.data.spellings import Spellings, by_rule
+from smolmix.training.data.silver import SilverTagger
+from smolmix.training.data.spellings import Spellings
 from smolmix.training.data.word_lists import word_list_examples
 from smolmix.training.model.shape import Count
 
@@ -87,25 +85,6 @@ class Dataset:
             for language in LANGUAGES
         }
         return cls(labelled, unlabelled, [_usable_pairs(corpus) for corpus in corpora.dev], english, spellings)
-
-    def lexicon(self) -> Lexicon:
-        """The spellings that the rules miss. Where a word is mostly a loan, its English spelling wins."""
-        seen: Counter[str] = Counter()
-        loans: dict[str, Counter[str]] = defaultdict(Counter)
-        for example in chain.from_iterable(pool.examples for pool in self.labelled):
-            for word in example.source:
-                if word.link is not None and not word.token.text.isascii():
-                    seen[word.token.text] += 1
-                    if loan := borrowed(word, example):
-                        loans[word.token.text][loan.lower()] += 1
-        romanized: dict[str, str] = {}
-        for spellings in self.spellings.values():
-            romanized |= spellings.exceptions()
-        for native, candidates in loans.items():
-            loan, times = candidates.most_common(1)[0]
-            if times > max(1, seen[native] / 2) and loan != by_rule(native):
-                romanized[native] = loan
-        return Lexicon(romanized, self.english.cased)
 
 
 def _usable_pairs(corpus: ParallelCorpus) -> list[Example]:

@@ -79,8 +79,12 @@ def borrowed(word: Word, example: Example) -> str | None:
     if word.link is None or not example.target or not language_of_script(word.token.text[0]):
         return None
     english = example.target[word.link].text
-    sounds = _consonants(word.token.text)
-    return english if len(sounds) > 2 and english.isascii() and sounds == _consonants(english) else None
+    return english if english.isascii() and same_consonants(word.token.text, english) else None
+
+
+def same_consonants(one: str, other: str, least: int = 3) -> bool:
+    """Whether two words, in whatever scripts, have the same consonants, and enough to rule out chance."""
+    return len(sounds := _consonants(one)) >= least and sounds == _consonants(other)
 
 
 def _english_words(example: Example) -> set[str]:

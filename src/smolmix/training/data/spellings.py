@@ -33,13 +33,17 @@ class Spellings:
         seen = self._native.get(latin)
         return max(seen, key=seen.__getitem__) if seen else None
 
+    def usual(self, native: str) -> str | None:
+        """The commonest spelling of a word that has been typed often enough to tell."""
+        seen = self._typed.get(native)
+        return max(seen, key=seen.__getitem__) if seen and seen.total() > 2 else None
+
     def exceptions(self) -> dict[str, str]:
         """The words whose usual spelling is clearly not the one that the rules give."""
-        usual = {native: seen.most_common(1)[0] for native, seen in self._typed.items()}
         return {
             native: latin
-            for native, (latin, times) in usual.items()
-            if times >= 3 + 2 * self._typed[native][by_rule(native)]
+            for native, seen in self._typed.items()
+            if (latin := self.usual(native)) and seen[latin] >= 3 + 2 * seen[by_rule(native)]
         }
 
 
