@@ -96,10 +96,7 @@ def main(data: Path) -> None:
         with tempfile.TemporaryDirectory() as folder:
             peer = build_peer(folder, *shape)
             latency = median(seconds(run_peer, peer, [one], 1) for one in lengths[:100])
-            results[name] = (
-                min(seconds(run_peer, peer, sorted(lengths), batch) for batch in (32, 128)),
-                latency,
-            )
+            results[name] = (min(seconds(run_peer, peer, sorted(lengths), batch) for batch in (32, 128)), latency)
     click.echo("| | Sentences a second | Translation's ratio | One sentence, ms |\n|---|--:|--:|--:|")
     for name, (total, latency) in results.items():
         ratio = total / results["smolmix translate"][0]

@@ -1,6 +1,7 @@
 """Word accuracy, switch-point F1 and calibration on the tagged corpora, and labels of whole texts beside lingua's."""
 
 from bisect import bisect_right
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -11,8 +12,7 @@ from sets import data_option, name, rows, split_option, tagged_sentences
 from smolmix import Tagger
 from smolmix.cli.options import model_option, threads_option
 from smolmix.runtime.network import Network
-from smolmix.runtime.reading import read_texts
-from smolmix.tagging.probabilities import COLUMN, tag_probabilities
+from smolmix.tagging.probabilities import COLUMN, read_and_tag
 from smolmix.text.languages import ENGLISH, LANGUAGES
 from smolmix.text.tags import switch_points
 
@@ -22,13 +22,11 @@ def word_scores(path: Path, model: Path | None, threads: int | None) -> list[flo
     languages = (path.parent.name, ENGLISH)
     sentences = tagged_sentences(path)
     texts = [" ".join(token for token, _ in sentence) for sentence in sentences]
-    network = Network(model, threads)
     starts: list[list[int]] = [[] for _ in texts]
     predictions: list[list[np.ndarray]] = [[] for _ in texts]
-    for readings in read_texts(network, texts):
-        for reading, probabilities in zip(readings, tag_probabilities(readings, network.manifest.tags), strict=True):
-            starts[reading.passage.text] += [token.start for token in reading.passage.tokens]
-            predictions[reading.passage.text] += list(probabilities)
+    for reading, probabilities in chain.from_iterable(read_and_tag(Network(model, threads), texts)):
+        starts[reading.passage.text] += [token.start for token in reading.passage.tokens]
+        predictions[reading.passage.text] += list(probabilities)
 
     columns = [COLUMN[language] for language in languages]
     gold, probabilities, found, wanted = [], [], set(), set()

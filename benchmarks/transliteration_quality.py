@@ -44,11 +44,7 @@ def main(data: Path) -> None:
     for path in sorted(set(data.glob("translit/*/*.test.tsv.gz")) - set(data.glob("translit/*/*lexicon*"))):
         latin, native = map(list, zip(*rows(path), strict=True))
         in_script = smolmix.transliterate(latin, to=path.parent.name, keep_english=False)
-        show(
-            path,
-            word_accuracy(in_script, native),
-            word_accuracy(smolmix.transliterate(native, to="latin"), latin),
-        )
+        show(path, word_accuracy(in_script, native), word_accuracy(smolmix.transliterate(native, to="latin"), latin))
 
 
 if __name__ == "__main__":

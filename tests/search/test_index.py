@@ -151,3 +151,10 @@ def test_another_folder_is_left_alone(tmp_path):
     (tmp_path / "thesis.txt").touch()
     with pytest.raises(StoreError, match="not a smolmix index"):
         Index(tmp_path)
+
+
+def test_nothing_to_find_and_nothing_to_ask(indexed):
+    index = indexed()
+    assert index.search("kal") == []
+    index.add([{"id": 1, "text": ""}])
+    assert [ids(index.search(query)) for query in (" ", "?", "\ud83d")] == [[], ["1"], ["1"]]

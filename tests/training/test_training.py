@@ -161,6 +161,12 @@ def test_an_interrupted_run_ends_where_a_whole_one_does(new_trainer, batches, tm
     assert all(map(torch.equal, resumed.best.parameters(), whole.best.parameters()))
 
 
+def test_a_checkpoint_of_another_shape_is_refused(new_trainer, batches):
+    new_trainer(Training(steps=1)).run(cycle(batches))
+    with pytest.raises(RecipeError, match="another model"):
+        new_trainer(Training(steps=1), PLAIN)
+
+
 def test_a_run_goes_on_from_a_model_folder_and_distils_a_sentence_head(toy_run, toy_recipe, tmp_path):
     from smolmix.search.analysis import Analyzer
 

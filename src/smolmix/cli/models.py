@@ -11,10 +11,7 @@ from smolmix.cli.options import existing_file
 @click.command()
 @click.argument("recipe", type=existing_file)
 @click.option(
-    "-o",
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The run's folder.  [default: runs/RECIPE]",
+    "-o", "--output", type=click.Path(file_okay=False, path_type=Path), help="The run's folder.  [default: runs/RECIPE]"
 )
 def train(recipe: Path, output: Path | None) -> None:
     """Train the model that RECIPE describes, and print its folder.

@@ -73,10 +73,7 @@ def add(
 @click.option("-k", default=10, show_default=True, help="How many hits.")
 @click.option("--offset", default=0, help="How many to skip.")
 @click.option(
-    "--where",
-    multiple=True,
-    metavar="FILTER",
-    help="Such as city=Pune or 'opened>=2025-01-31'. May be repeated.",
+    "--where", multiple=True, metavar="FILTER", help="Such as city=Pune or 'opened>=2025-01-31'. May be repeated."
 )
 @click.option("--language", help="Only documents in this language, or `mixed`.")
 @json_option
@@ -104,12 +101,7 @@ def search(index: "Index", query: str, where: Sequence[str], as_json: bool, **op
 @click.option("--tokenizer", help="The model whose tokens to count.  [default: the embedder]")
 @json_option
 def audit(
-    index: "Index",
-    queries: Path | None,
-    by: str | None,
-    baseline: str | None,
-    tokenizer: str | None,
-    as_json: bool,
+    index: "Index", queries: Path | None, by: str | None, baseline: str | None, tokenizer: str | None, as_json: bool
 ) -> None:
     """Show how well INDEX can be searched, language by language, beside plain dense search."""
     from smolmix.search.audit import audit

@@ -13,11 +13,7 @@ from smolmix.cli.options import model_option, threads_option
 @click.option("--port", type=click.IntRange(0, 65535), default=5000, show_default=True)
 @click.option("--index", type=click.Path(exists=True, path_type=Path), help="A search index to serve too.")
 @click.option(
-    "--char-limit",
-    type=click.IntRange(1),
-    default=200_000,
-    show_default=True,
-    help="The most text in a request.",
+    "--char-limit", type=click.IntRange(1), default=200_000, show_default=True, help="The most text in a request."
 )
 @click.option(
     "--queue-limit", type=click.IntRange(1), default=256, show_default=True, help="The most requests at once."
@@ -25,13 +21,7 @@ from smolmix.cli.options import model_option, threads_option
 @model_option
 @threads_option
 def serve(
-    host: str,
-    port: int,
-    index: Path | None,
-    char_limit: int,
-    queue_limit: int,
-    model: Path | None,
-    threads: int | None,
+    host: str, port: int, index: Path | None, char_limit: int, queue_limit: int, model: Path | None, threads: int | None
 ) -> None:
     """Serve a LibreTranslate-compatible API and a web page.
 

@@ -44,8 +44,7 @@ class Streams:
                 for block in _blocks(cast(BufferedReader, file)):
                     lines, ends = zip(*map(split_line_end, block), strict=True)
                     show(
-                        "".join(f"{result}{end}\n" for result, end in zip(to_lines(list(lines)), ends, strict=True)),
-                        "",
+                        "".join(f"{result}{end}\n" for result, end in zip(to_lines(list(lines)), ends, strict=True)), ""
                     )
 
     def adding(self, columns: Columns, convert: Callable[[list[str]], Sequence[Sequence[Any]]]) -> ToFile:
@@ -97,12 +96,7 @@ def with_streams(function: Command) -> Command:
     )
     @wraps(function)
     def command(
-        text: str | None,
-        input_: Path | None,
-        output: Path | None,
-        column: str | None,
-        as_json: bool,
-        **rest: Any,
+        text: str | None, input_: Path | None, output: Path | None, column: str | None, as_json: bool, **rest: Any
     ) -> None:
         function(streams=Streams(text, input_, output, column, as_json), **rest)
 

@@ -84,8 +84,7 @@ def transliterate(streams: Streams, model: Path | None, threads: int | None, **o
     streams.run(
         lambda texts: [show(ranked) for ranked in transliterator.transliterate(texts, **options)],
         streams.adding(
-            {"transliterated": str},
-            lambda texts: [r[:1] for r in transliterator.transliterate(texts, **options)],
+            {"transliterated": str}, lambda texts: [r[:1] for r in transliterator.transliterate(texts, **options)]
         ),
     )
 

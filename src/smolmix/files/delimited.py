@@ -99,11 +99,7 @@ class Delimited(Table):
                 yield line
 
         reader = csv.reader(
-            lines(),
-            delimiter=delimiter,
-            quoting=self._quoting,
-            strict=strict,
-            skipinitialspace=delimiter != "\t",
+            lines(), delimiter=delimiter, quoting=self._quoting, strict=strict, skipinitialspace=delimiter != "\t"
         )
         try:
             for cells in reader:

@@ -8,9 +8,9 @@ from typing import TextIO
 from smolmix.errors import InputError
 
 
-def read_lines(path: Path, newline: str = "") -> Iterator[str]:
+def read_lines(path: Path) -> Iterator[str]:
     """A file's lines, each with its ending."""
-    with path.open(encoding="utf-8-sig", errors="surrogateescape", newline=newline) as lines:
+    with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as lines:
         for number, line in enumerate(lines, 1):
             yield checked(line, f"{path.name}, line {number}")
 

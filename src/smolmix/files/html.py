@@ -107,10 +107,7 @@ def _marked_up(run: Sequence[_Text], english: dict[str, str]) -> str:
     for part in (part for part in run if part.opening):
         words = re.escape(escape(english[part.text].strip().rstrip(".?!"), quote=False))
         matches = re.finditer(rf"(?<![\w&]){words}(?!\w)", whole, re.IGNORECASE)
-        free = next(
-            (m for m in matches if all(m.end() <= start or end <= m.start() for start, end, _ in places)),
-            None,
-        )
+        free = next((m for m in matches if all(m.end() <= start or end <= m.start() for start, end, _ in places)), None)
         if free is None:
             return "".join(part.opening + escape(english[part.text], quote=False) + part.closing for part in run)
         places.append((*free.span(), part.opening + free[0] + part.closing))

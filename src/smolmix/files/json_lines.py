@@ -16,7 +16,7 @@ class JsonLines(Table):
         self.columns = list({name: None for record in self.records() for name in record})
 
     def records(self) -> Iterator[Record]:
-        for number, line in enumerate(read_lines(self.path, "\n"), 1):
+        for number, line in enumerate(read_lines(self.path), 1):
             try:
                 if line.strip():
                     yield dict(json.loads(line).items())
@@ -26,7 +26,7 @@ class JsonLines(Table):
     def extend(self, target: Path, names: Columns, additions: Iterator[Sequence[Any]]) -> None:
         """The new fields are spliced in, so that the old ones keep their exact digits and escapes."""
         with open_copy(self.path, target) as file:
-            for line in read_lines(self.path, "\n"):
+            for line in read_lines(self.path):
                 if line.strip():
                     body, _, end = line.rpartition("}")
                     line = body + ", " * (body.strip() != "{") + _object(list(names), next(additions))[1:] + end

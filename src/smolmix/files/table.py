@@ -45,8 +45,7 @@ class Table(ABC):
         """The first of these columns that there is, whatever its case and the spaces around it."""
         by_key = {_key(column): column for column in reversed(self.columns)}
         return next(
-            (name if name in self.columns else by_key[_key(name)] for name in names if _key(name) in by_key),
-            None,
+            (name if name in self.columns else by_key[_key(name)] for name in names if _key(name) in by_key), None
         )
 
     def column(self, name: str | None) -> str:

@@ -11,13 +11,15 @@ from smolmix.runtime.batching import in_batches
 from smolmix.runtime.network import Network
 from smolmix.runtime.vocabulary import SLOTS, Source, pad
 from smolmix.text.sentences import peel, split_sentences
-from smolmix.text.tokens import Token, tokenize
+from smolmix.text.tokens import MARK, Token, tokenize
 
 Floats = NDArray[np.float32]
 
 LONGEST = 40
 """The most tokens in a passage. The model learned from few sentences that are longer."""
-_SHORTEST = 4
+_RUN_ON, _SHORTEST = 16, 4
+_LIKELY_PAUSE = -2.0
+"""A logit. It is low because a needless cut costs far less than a missed one."""
 _BLOCK = 1024
 _BATCH = 512
 
@@ -46,7 +48,7 @@ def read_texts(network: Network, texts: Iterable[str]) -> Iterator[list[Reading]
     """The passages of the texts, in order, in blocks small enough to keep memory flat."""
     passages = (passage for index, text in enumerate(texts) for passage in _passages(network, index, text))
     while block := list(islice(passages, _BLOCK)):
-        yield read(network, block)
+        yield _without_run_ons(network, read(network, block))
 
 
 def read(network: Network, passages: Sequence[Passage]) -> list[Reading]:
@@ -67,11 +69,38 @@ def lower_outputs(readings: Sequence[Reading]) -> list[Floats]:
     return [pad(each) for each in zip(*((r.states, r.tags, r.switches) for r in readings), strict=True)]
 
 
-def best_cut(tokens: Sequence[Token], pauses: Floats) -> int:
-    """Where to cut a run of tokens in two: at the likeliest pause that leaves neither part very short."""
+def halves(reading: Reading) -> tuple[Passage, Passage]:
+    """A passage cut at its likeliest pause that leaves neither part very short."""
+    passage, cut = reading.passage, _likeliest_pause(reading)
+    first, second = passage.tokens[:cut], passage.tokens[cut:]
+    return Passage(passage.text, first, passage.context), Passage(passage.text, second, first)
+
+
+def _likeliest_pause(reading: Reading) -> int:
+    tokens = reading.passage.tokens
     margin = min(_SHORTEST, len(tokens) // 2)
-    glued = np.array([token.glued for token in tokens])
-    return margin + int((pauses - 100 * glued)[margin : len(tokens) - margin + 1].argmax())
+    pauses = reading.pauses[reading.source.starts[:-1]] - 100 * np.array([token.glued for token in tokens])
+    return margin + int(pauses[margin : len(tokens) - margin + 1].argmax())
+
+
+def _without_run_ons(network: Network, readings: list[Reading]) -> list[Reading]:
+    """Long passages cut where a sentence seems to end unmarked, since the model does best on one at a time."""
+    cut = {index: halves(reading) for index, reading in enumerate(readings) if _runs_on(reading)}
+    if not cut:
+        return readings
+    parts = iter(read(network, [half for pair in cut.values() for half in pair]))
+    shorter = [
+        each for index, reading in enumerate(readings) for each in (islice(parts, 2) if index in cut else [reading])
+    ]
+    return _without_run_ons(network, shorter)
+
+
+def _runs_on(reading: Reading) -> bool:
+    tokens = reading.passage.tokens
+    if len(tokens) <= _RUN_ON:
+        return False
+    cut = _likeliest_pause(reading)
+    return tokens[cut - 1].kind != MARK and reading.pauses[reading.source.starts[cut]] > _LIKELY_PAUSE
 
 
 def _passages(network: Network, index: int, text: str) -> Iterator[Passage]:
@@ -88,11 +117,9 @@ def _passages(network: Network, index: int, text: str) -> Iterator[Passage]:
 def _parts(network: Network, sentence: Sequence[Token]) -> Iterator[Sequence[Token]]:
     start = 0
     while (room := _room(sentence[start : start + LONGEST])) < len(sentence) - start:
-        window = sentence[start : start + room]
-        [reading] = read(network, [Passage(0, window)])
-        cut = best_cut(window, reading.pauses[reading.source.starts[:-1]])
-        yield window[:cut]
-        start += cut
+        [reading] = read(network, [Passage(0, sentence[start : start + room])])
+        yield (part := halves(reading)[0].tokens)
+        start += len(part)
     if sentence:
         yield sentence[start:]
 

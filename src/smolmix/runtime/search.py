@@ -66,12 +66,7 @@ def _search_batch(network: Network, readings: Sequence[Reading], beam: int) -> l
             parents, chosen, scores = parents[~ending], chosen[~ending], scores[~ending]
             if not np.array_equal(owners[parents], owners):
                 memory = [values[parents] for values in memory]
-            owners, pieces, forms, allowed = (
-                owners[parents],
-                pieces[parents],
-                forms[parents],
-                allowed[parents],
-            )
+            owners, pieces, forms, allowed = (owners[parents], pieces[parents], forms[parents], allowed[parents])
             cache = [values[parents] for values in cache]
         pieces[:, step] = chosen
         placed = np.flatnonzero((chosen >= FIRST_SLOT) & (chosen < RESERVED))

@@ -173,6 +173,7 @@ class Vocabulary:
             return Token(word.verbatim, word.kind, bool(glued))
         if not word[0].isalpha():
             return Token(word.replace("…", "..."), MARK, bool(glued))
+        word = _STRETCHED.sub(r"\1\1", word)  # No target has a letter three times, so that is a stutter.
         cased = self.lexicon.cased.get(word) or (word, word.capitalize(), word.upper())[case]
         return Token(cased, WORD, bool(glued))
 

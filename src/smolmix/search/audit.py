@@ -56,11 +56,7 @@ class Audit:
 
 
 def audit(
-    index: Index,
-    judged: Sequence[Judged] | None = None,
-    *,
-    baseline: Embed | None = None,
-    tokenizer: str | None = None,
+    index: Index, judged: Sequence[Judged] | None = None, *, baseline: Embed | None = None, tokenizer: str | None = None
 ) -> Audit:
     """Score an index on judged queries, or on ones made from its documents.
 

@@ -10,7 +10,7 @@ import numpy as np
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import EntryNotFoundError
 from numpy.typing import ArrayLike
-from tokenizers import CompiledTokenizer, Tokenizer
+from tokenizers import Tokenizer
 
 from smolmix.errors import InputError, ModelError
 from smolmix.runtime.batching import in_batches
@@ -45,7 +45,6 @@ class OnnxEmbedder:
             return list(states[:, 0] if first_only else (states * mask[..., None].astype(np.float32)).sum(1))
 
         rows = [np.array(self._tokenizer.encode(text).ids, np.int64) for text in texts]
-        rows = [row if len(row) <= _LONGEST else np.append(row[: _LONGEST - 1], row[-1]) for row in rows]
         return unit(np.array(in_batches(run, rows, len, _BATCH, self._threads)))
 
     @cached_property
@@ -53,7 +52,7 @@ class OnnxEmbedder:
         return Graph(fetch(self.name, "onnx/model.onnx"))
 
     @cached_property
-    def _tokenizer(self) -> CompiledTokenizer:
+    def _tokenizer(self) -> Tokenizer:
         return load_tokenizer(self.name)
 
     @cached_property
@@ -82,10 +81,11 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
 
 
-def load_tokenizer(name: str) -> CompiledTokenizer:
+def load_tokenizer(name: str) -> Tokenizer:
     tokenizer = Tokenizer.from_file(str(fetch(name, "tokenizer.json")))
-    tokenizer.padding = tokenizer.truncation = None
-    return tokenizer.compile()
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_LONGEST)
+    return tokenizer
 
 
 def fetch(name: str, file: str) -> Path:

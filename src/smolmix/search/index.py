@@ -104,13 +104,7 @@ class Index:
         return self.store.count() if self.store.exists else 0
 
     def search(
-        self,
-        query: str,
-        k: int = 10,
-        *,
-        where: Where | None = None,
-        language: str | None = None,
-        offset: int = 0,
+        self, query: str, k: int = 10, *, where: Where | None = None, language: str | None = None, offset: int = 0
     ) -> list[Hit]:
         """The best `k` documents after the first `offset`.
 
@@ -122,6 +116,7 @@ class Index:
             raise InputError(f"A query is a string of at most {LONGEST_QUERY:,} characters")
         end = check_range("k", k, 1, DEEPEST) + check_range("offset", offset, 0, DEEPEST)
         condition = both(to_sql({} if where is None else where), _language_condition(language))
+        query = query.encode(errors="replace").decode()  # Half of an emoji, from a text that was cut short.
         if not query.strip():
             return []
         [analysis] = self.analyzer.analyze(query, query=True)
@@ -194,12 +189,5 @@ def _hit(found: Found, query: Analysis) -> Hit:
     paths = sorted(found.paths, key=found.paths.__getitem__, reverse=True)
     metadata = unpack(row["metadata"])
     return Hit(
-        row["id"],
-        row["text"],
-        row["english"],
-        found.score,
-        metadata,
-        row["language"],
-        [*matched.values()][::-1],
-        paths,
+        row["id"], row["text"], row["english"], found.score, metadata, row["language"], [*matched.values()][::-1], paths
     )

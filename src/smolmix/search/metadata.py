@@ -21,11 +21,7 @@ Where = Mapping[str, Any]
 _RANGES = ("<", "<=", ">", ">=")
 _COLLECTIONS = (list, tuple, set, frozenset)
 # JSON has no such types, so each is stored as an object with one key that no field may have.
-_BOXED: dict[str, Any] = {
-    "\0datetime": datetime.fromisoformat,
-    "\0date": date.fromisoformat,
-    "\0decimal": Decimal,
-}
+_BOXED: dict[str, Any] = {"\0datetime": datetime.fromisoformat, "\0date": date.fromisoformat, "\0decimal": Decimal}
 
 
 def digest(*parts: str) -> str:

@@ -138,13 +138,7 @@ class Store:
             return self._table.search().where(condition or "true").select(list(columns)).limit(None).to_arrow()
 
     def nearest(
-        self,
-        column: str,
-        vector: Floats,
-        columns: Sequence[str],
-        condition: str,
-        limit: int,
-        exact: bool = False,
+        self, column: str, vector: Floats, columns: Sequence[str], condition: str, limit: int, exact: bool = False
     ) -> list[Row]:
         """The rows nearest to a unit vector, each with its cosine as `score`, and its own `vector`."""
         with self._reporting("read"):

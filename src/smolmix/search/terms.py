@@ -11,19 +11,12 @@ from Stemmer import Stemmer
 
 from smolmix.runtime.vocabulary import Lexicon
 from smolmix.tagging.words import Word
-from smolmix.text.languages import ENGLISH, LANGUAGES, SCRIPTED, language_of_script, split_ending
+from smolmix.text.languages import ENGLISH, ENGLISH_STOP_WORDS, LANGUAGES, SCRIPTED, language_of_script, split_ending
 from smolmix.text.spelling import skeleton, sound_key, strip_accents
 from smolmix.text.tags import MIXED
 from smolmix.text.tokens import HANDLE, MARK, NUMBER, WORD, Token, tokenize
 from smolmix.transliteration.model import SHIPPED, load_script
 
-_ENGLISH_STOP_WORDS = (
-    "a about after again all also already am an and any are as at be because been before being but by can can't "
-    "could did didn't do does doesn't don't even for from get got had has hasn't have haven't he her here him his "
-    "how i i'm i've if in into is isn't it it's its just me my no not now of on or our please she should so still "
-    "than that the their them then there these they this to too us very was wasn't we were what when where which "
-    "who why will with won't would yet you your"
-)
 _SIGNS = re.compile(r"^\D+|,|[^\w]+$")
 _LONGEST_TERM = 120
 _SHORTEST_SKELETON = 4
@@ -47,7 +40,7 @@ def terms_of(word: str, language: str, asking: bool = False) -> tuple[str, ...]:
 def is_stop_word(word: Word) -> bool:
     if word.language in LANGUAGES:
         return sound_key(_RULES.fold(word.text)) in _STOP_SOUNDS[word.language]
-    return word.text.lower().replace("’", "'") in _STOP_WORDS
+    return word.text.lower().replace("’", "'") in ENGLISH_STOP_WORDS
 
 
 def english_words(text: str) -> list[Word]:
@@ -95,5 +88,4 @@ def _stem(word: str) -> str:
         return _STEMMER.stemWord(word)
 
 
-_STOP_WORDS = frozenset(_ENGLISH_STOP_WORDS.split())
 _STOP_SOUNDS = {code: {sound_key(word) for word in row.stop_words.split()} for code, row in LANGUAGES.items()}

@@ -89,8 +89,5 @@ def documented(kind: type[Keyed]) -> dict[str, Any]:
     """The OpenAPI description of a body that `parse` reads."""
     media = ["multipart/form-data"] if kind is Upload else ["application/json", "application/x-www-form-urlencoded"]
     return {
-        "requestBody": {
-            "required": True,
-            "content": {each: {"schema": kind.model_json_schema()} for each in media},
-        }
+        "requestBody": {"required": True, "content": {each: {"schema": kind.model_json_schema()} for each in media}}
     }

@@ -51,11 +51,7 @@ def routes(service: Service) -> APIRouter:
             with TemporaryDirectory() as folder:
                 (path := Path(folder, f"upload{name.suffix}")).write_bytes(content)
                 translate_file(
-                    path,
-                    path,
-                    body.column or None,
-                    translator=service.translator,
-                    most_characters=settings.char_limit,
+                    path, path, body.column or None, translator=service.translator, most_characters=settings.char_limit
                 )
                 return [path.read_bytes()]
 

@@ -1,10 +1,11 @@
 """From the tag head's logits to each token's probability of each tag."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from smolmix.runtime.reading import Floats, Reading
+from smolmix.runtime.network import Network
+from smolmix.runtime.reading import Floats, Reading, read_texts
 from smolmix.text.languages import LANGUAGES, language_of_script
 from smolmix.text.tags import NAME, OTHER, TAGS, UNKNOWN
 from smolmix.text.tokens import FOREIGN, WORD, Token
@@ -19,8 +20,14 @@ _ROW = {evidence: row for row, evidence in enumerate(_POSSIBLE)}
 _BIASES = np.array([[0 if tag in tags else -1e4 for tag in TAGS] for tags in _POSSIBLE.values()], np.float32)
 
 
-def tag_probabilities(readings: Sequence[Reading], tags: Sequence[str]) -> list[Floats]:
-    """For each reading, a row for each token and a column for each of `TAGS`. `tags` are the model's own."""
+def read_and_tag(network: Network, texts: Iterable[str]) -> Iterator[list[tuple[Reading, Floats]]]:
+    """The texts' passages in blocks, each with a row for each of its tokens and a column for each of `TAGS`."""
+    for readings in read_texts(network, texts):
+        yield list(zip(readings, _probabilities(readings, network.manifest.tags), strict=True))
+
+
+def _probabilities(readings: Sequence[Reading], tags: Sequence[str]) -> list[Floats]:
+    """`tags` are the model's own, which may be fewer than `TAGS` or in another order."""
     lengths = [len(reading.passage.tokens) for reading in readings]
     starts = np.cumsum([0, *lengths])
     logits = np.full((starts[-1], len(TAGS)), -1e3, np.float32)

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable
+from itertools import chain
 from typing import overload
 
 from smolmix.errors import InputError
 from smolmix.runtime.network import Network
-from smolmix.runtime.reading import read_texts
 from smolmix.tagging.labels import THRESHOLD
-from smolmix.tagging.probabilities import tag_probabilities
+from smolmix.tagging.probabilities import read_and_tag
 from smolmix.tagging.tagged import Tagged
 from smolmix.tagging.words import Word, words_of
 from smolmix.text.inputs import map_texts
@@ -36,8 +36,6 @@ class Tagger:
 
     def _tag(self, texts: list[str], threshold: float) -> list[Tagged]:
         words: list[list[Word]] = [[] for _ in texts]
-        for readings in read_texts(self._network, texts):
-            probabilities = tag_probabilities(readings, self._network.manifest.tags)
-            for reading, its_probabilities in zip(readings, probabilities, strict=True):
-                words[reading.passage.text] += words_of(reading.passage.tokens, its_probabilities)
+        for reading, probabilities in chain.from_iterable(read_and_tag(self._network, texts)):
+            words[reading.passage.text] += words_of(reading.passage.tokens, probabilities)
         return [Tagged.of(*tagged, threshold) for tagged in zip(texts, words, strict=True)]

@@ -47,10 +47,4 @@ def _merged(first: Word, second: Word) -> Word:
         language = MIXED
     else:
         language = second.language if first.language == OTHER else first.language
-    return Word(
-        first.text + second.text,
-        first.start,
-        second.end,
-        language,
-        min(first.probability, second.probability),
-    )
+    return Word(first.text + second.text, first.start, second.end, language, min(first.probability, second.probability))

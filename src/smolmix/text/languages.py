@@ -126,6 +126,13 @@ LANGUAGES = {
 }  # fmt: skip
 
 ENGLISH = "en"
+ENGLISH_STOP_WORDS = frozenset(
+    "a about after again all also already am an and any are as at be because been before being but by can can't "
+    "could did didn't do does doesn't don't even for from get got had has hasn't have haven't he her here him his "
+    "how i i'm i've if in into is isn't it it's its just me my no not now of on or our please she should so still "
+    "than that the their them then there these they this to too us very was wasn't we were what when where which "
+    "who why will with won't would yet you your".split()
+)
 SCRIPTED = {code: language.script for code, language in LANGUAGES.items() if language.script}
 """The languages that have a script of their own."""
 

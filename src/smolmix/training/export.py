@@ -48,10 +48,7 @@ def export(model: SMoL, vocabulary: Vocabulary, folder: Path) -> None:
         pointer_keys, *layers = _encode(float_model, source, pieces, *reading)
     graphs: dict[str, tuple[Step, list[tuple[Tensor, dict[int, str]]]]] = {
         TAGGER: (_tag, [(source, source_axes)]),
-        ENCODER: (
-            _encode,
-            [(source, source_axes), (pieces, memory_axes), *((x, source_axes) for x in reading)],
-        ),
+        ENCODER: (_encode, [(source, source_axes), (pieces, memory_axes), *((x, source_axes) for x in reading)]),
         DECODER: (
             _decode,
             [
@@ -122,12 +119,7 @@ def _trace(module: nn.Module, inputs: list[tuple[Tensor, dict[int, str]]]) -> on
         logging.getLogger(chatty).setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            module.eval(),
-            (examples,),
-            dynamic_shapes=(shapes,),
-            opset_version=20,
-            optimize=False,
-            verbose=False,
+            module.eval(), (examples,), dynamic_shapes=(shapes,), opset_version=20, optimize=False, verbose=False
         )
     assert program is not None
     graph = program.model

@@ -82,10 +82,7 @@ def _train_translator(recipe: Recipe, folder: Path) -> None:
     log.info("training %d parameters", sum(parameter.numel() for parameter in model.parameters()))
     trainer = Trainer(model, recipe, recipe.training, folder / "training.pt")
     dev = [list(Batcher(vocabulary, recipe.optimization.batch).batches(examples)) for examples in dataset.dev]
-    trainer.run(
-        stream(trainer, dataset.labelled, recipe.augmentation.word_dropout, recipe.training.most_switches),
-        dev,
-    )
+    trainer.run(stream(trainer, dataset.labelled, recipe.augmentation.word_dropout, recipe.training.most_switches), dev)
     if recipe.distillation:
         log.info("distilling %s", recipe.distillation.teacher)
         examples = Sampler(dataset, recipe.augmentation, Random(recipe.seed)).draw(dataset.labelled)

@@ -12,6 +12,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
+from smolmix.errors import RecipeError
 from smolmix.runtime.vocabulary import PAD, PIECE
 from smolmix.training.data.batches import Batch
 from smolmix.training.devices import autocast, best_device
@@ -87,7 +88,8 @@ class Trainer:
             sizes = {"source": _pieces(batch.source), "target": _pieces(batch.target)}
             for name, amount in (sizes | {name: loss.item() for name, loss in losses.items()}).items():
                 self._totals[name] += amount
-        nn.utils.clip_grad_norm_(self.model.parameters(), 1.0, foreach=True)
+        if not nn.utils.clip_grad_norm_(self.model.parameters(), 1.0, foreach=True).isfinite():
+            raise RecipeError(f"Training diverged at step {self.progress.step}: lower `optimization.rate`")
         for optimizer in self._optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = settings.rate_at(self.progress.step, self.done)
@@ -116,13 +118,7 @@ class Trainer:
         per = {"translation": "target", "tags": "source", "reconstruction": "source"}
         losses = (f"{name} {totals[name] / totals[side]:.3f}" for name, side in per.items() if totals[name])
         speed = (totals["target"] or totals["source"]) / totals["seconds"]
-        log.info(
-            "step %d, %.0f%%: %s; %.0f pieces/s",
-            self.progress.step,
-            100 * self.done,
-            ", ".join(losses),
-            speed,
-        )
+        log.info("step %d, %.0f%%: %s; %.0f pieces/s", self.progress.step, 100 * self.done, ", ".join(losses), speed)
 
     def _stateful(self) -> list[nn.Module | torch.optim.Optimizer]:
         return [self.model, self.average, self.best, *self._optimizers]
@@ -135,8 +131,11 @@ class Trainer:
     def _resume(self) -> None:
         progress, *states = torch.load(self._checkpoint, self.device, weights_only=True)
         self.progress = Progress(**progress)
-        for part, state in zip(self._stateful(), states, strict=True):
-            part.load_state_dict(state)
+        try:
+            for part, state in zip(self._stateful(), states, strict=True):
+                part.load_state_dict(state)
+        except (RuntimeError, ValueError) as error:
+            raise RecipeError(f"{self._checkpoint} is of another model or optimiser: train in a new folder") from error
         log.info("resuming %s at step %d", self._checkpoint, self.progress.step)
 
 

@@ -1,10 +1,41 @@
-"""The two ways in which a small model fails outright: it loops, or it stops too soon."""
+"""The ways in which a small model fails outright: it stops too soon, loops, or skips a word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+from smolmix.tagging.words import Word
+from smolmix.text.languages import ENGLISH, ENGLISH_STOP_WORDS
+from smolmix.text.tags import NAME
 from smolmix.text.tokens import WORD, Token
 
 _LONGEST_REPEAT = 8
+_STEM = 4
+
+
+class Faults(NamedTuple):
+    """The worst first, so that they sort."""
+
+    short: bool = False
+    looped: bool = False
+    lost: int = 0
+
+
+def words_to_keep(words: Iterable[Word]) -> list[str]:
+    """The beginnings of the names and the telling English words, since a translation may inflect them."""
+    return [
+        word.text[:_STEM].lower()
+        for word in words
+        if word.language in (NAME, ENGLISH)
+        and word.probability > 0.8
+        and len(word.text) >= _STEM
+        and word.text.isascii()
+        and word.text.lower() not in ENGLISH_STOP_WORDS
+    ]
+
+
+def count_lost(keep: Sequence[str], translation: str) -> int:
+    lowered = translation.lower()
+    return sum(stem not in lowered for stem in keep)
 
 
 def without_loops(output: list[Token], source: Sequence[Token]) -> list[Token]:
@@ -22,7 +53,7 @@ def without_loops(output: list[Token], source: Sequence[Token]) -> list[Token]:
 def too_short(output: Sequence[Token], source: Sequence[Token]) -> bool:
     """Whether the output has too few words to say all that the source does."""
     said, asked = (sum(token.kind == WORD for token in tokens) for tokens in (output, source))
-    return said == 0 or said < 0.6 * asked - 1.5
+    return said == 0 or said < 0.55 * asked - 1.5
 
 
 def _said_once(tokens: Sequence[Token]) -> list[Token]:

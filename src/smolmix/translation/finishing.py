@@ -22,11 +22,7 @@ def finish(output: list[Token], source: Sequence[Token], lexicon: Lexicon) -> st
     stop = output[-1:] if output and is_stop(output[-1]) else []
     body = output[: len(output) - len(stop)]
     body += _missing_spans(body, source)
-    if (is_stop(last := source[-1]) and len(last.text) > 1 and last.text[0] in ".!?") or last.text in (
-        ",",
-        ";",
-        ":",
-    ):
+    if (is_stop(last := source[-1]) and len(last.text) > 1 and last.text[0] in ".!?") or last.text in (",", ";", ":"):
         stop = [last]
     spellings = {lexicon.fold(token.text): token.text for token in source if _is_lossy(token, lexicon)}
     closers = {token.text for token in source if token.glued}  # Such as the second asterisk of *bold*.

@@ -9,16 +9,17 @@ from msgspec import Struct
 
 from smolmix.errors import InputError
 from smolmix.runtime.network import Network
-from smolmix.runtime.reading import Floats, read_texts
+from smolmix.runtime.reading import Floats
 from smolmix.tagging.labels import THRESHOLD
-from smolmix.tagging.probabilities import COLUMN, NATIVE, tag_probabilities
+from smolmix.tagging.probabilities import COLUMN, NATIVE, read_and_tag
 from smolmix.tagging.tagged import Tagged
 from smolmix.tagging.words import Word, words_of
 from smolmix.text.inputs import check_range, map_texts
 from smolmix.text.languages import ENGLISH, LANGUAGES, language_of_script
 from smolmix.text.tags import MIXED, UNKNOWN
 from smolmix.text.tokens import WORD, Token, replace_spans
-from smolmix.translation.passages import Candidate, translate_passages
+from smolmix.translation.faults import words_to_keep
+from smolmix.translation.passages import Candidate, Task, translate_passages
 
 WIDEST_BEAM = 32
 
@@ -85,28 +86,21 @@ class Translator:
         return map_texts(convert, text)
 
     def translate_and_tag(
-        self,
-        texts: Sequence[str],
-        to: str = ENGLISH,
-        source: str | None = None,
-        beam: int = 1,
-        alternatives: int = 0,
+        self, texts: Sequence[str], to: str = ENGLISH, source: str | None = None, beam: int = 1, alternatives: int = 0
     ) -> list[tuple[Translation, Tagged]]:
         """Each text's translation, with the tags that come from the same pass."""
         _check(to, source, beam, alternatives)
         edits: list[list[_Edit]] = [[] for _ in texts]
         words: list[list[Word]] = [[] for _ in texts]
-        for readings in read_texts(self.network, texts):
-            wanted = []
-            probabilities = tag_probabilities(readings, self.network.manifest.tags)
-            for reading, its_probabilities in zip(readings, probabilities, strict=True):
-                words[reading.passage.text] += words_of(reading.passage.tokens, its_probabilities)
-                if _needs_translating(reading.passage.tokens, its_probabilities, source):
-                    wanted.append(reading)
-            translated = translate_passages(self.network, wanted, max(beam, alternatives + 1))
-            for reading, candidates in zip(wanted, translated, strict=True):
-                tokens = reading.passage.tokens
-                edits[reading.passage.text].append(_Edit(tokens[0].start, tokens[-1].end, candidates))
+        for block in read_and_tag(self.network, texts):
+            tasks = []
+            for reading, probabilities in block:
+                words[reading.passage.text] += (its_words := words_of(reading.passage.tokens, probabilities))
+                if _needs_translating(reading.passage.tokens, probabilities, source):
+                    tasks.append(Task(reading, words_to_keep(its_words)))
+            translated = translate_passages(self.network, tasks, max(beam, alternatives + 1))
+            for passage, candidates in zip((task.reading.passage for task in tasks), translated, strict=True):
+                edits[passage.text].append(_Edit(passage.tokens[0].start, passage.tokens[-1].end, candidates))
         return [_assemble(*parts, source, alternatives) for parts in zip(texts, edits, words, strict=True)]
 
 

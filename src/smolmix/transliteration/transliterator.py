@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import overload
 
 from smolmix.errors import InputError
 from smolmix.runtime.batching import in_blocks
 from smolmix.runtime.network import Network
-from smolmix.runtime.reading import Floats, read_texts
-from smolmix.tagging.probabilities import COLUMN, tag_probabilities
+from smolmix.runtime.reading import Floats
+from smolmix.tagging.probabilities import COLUMN, read_and_tag
 from smolmix.text.inputs import check_range, map_texts
 from smolmix.text.languages import ENGLISH, SCRIPTED, language_of_script, split_ending
 from smolmix.text.romanize import romanize
@@ -58,12 +59,7 @@ class Transliterator:
         self, text: Iterable[str], to: str, *, keep_english: bool = ..., alternatives: int
     ) -> list[list[str]]: ...
     def transliterate(
-        self,
-        text: str | Iterable[str],
-        to: str,
-        *,
-        keep_english: bool = True,
-        alternatives: int | None = None,
+        self, text: str | Iterable[str], to: str, *, keep_english: bool = True, alternatives: int | None = None
     ) -> str | list[str] | list[list[str]]:
         """Write a text, or each of several, in the script of `to`, or in Latin letters.
 
@@ -110,8 +106,7 @@ class Transliterator:
                     choices.append({token.text if language_of_script(token.text[0]) else EDGE: 0.0})
             yield [
                 replace_spans(
-                    text,
-                    ((t.start, t.end, word or t.text) for (t, _), word in zip(tokens, reading, strict=True)),
+                    text, ((t.start, t.end, word or t.text) for (t, _), word in zip(tokens, reading, strict=True))
                 )
                 for reading in best_readings(choices, model.tables.affinities, count)
             ]
@@ -119,12 +114,13 @@ class Transliterator:
     def _split_off_english(self, texts: Sequence[str]) -> list[list[tuple[Token, str | None]]]:
         """Each text's tokens, marked as English, as a name or as neither. A mixed word becomes two tokens."""
         tokenized: list[list[tuple[Token, str | None]]] = [[] for _ in texts]
-        for readings in read_texts(self._network, texts):
-            for reading, rows in zip(readings, tag_probabilities(readings, self._network.manifest.tags), strict=True):
-                for token, row in zip(reading.passage.tokens, rows, strict=True):
-                    tokenized[reading.passage.text] += _marked(token, row)
-        # A word by itself gives no sign of being a name, and whoever asks wants it spelled.
-        return [[(tokens[0][0], None)] if len(tokens) == 1 and tokens[0][1] == NAME else tokens for tokens in tokenized]
+        for reading, rows in chain.from_iterable(read_and_tag(self._network, texts)):
+            tokens = reading.passage.tokens
+            for token, row in zip(tokens, rows, strict=True):
+                tokenized[reading.passage.text] += _marked(
+                    token, row, alone=len(tokens) == 1 and not reading.passage.context
+                )
+        return tokenized
 
     def _letters(self, token: Token) -> str:
         """A Latin word as the model reads it, or nothing if it is not one."""
@@ -134,16 +130,14 @@ class Transliterator:
         return word if word.isascii() else ""
 
 
-def _marked(token: Token, probabilities: Floats) -> list[tuple[Token, str | None]]:
+def _marked(token: Token, probabilities: Floats, alone: bool) -> list[tuple[Token, str | None]]:
     english, name, mixed = (probabilities[COLUMN[tag]] for tag in (ENGLISH, NAME, MIXED))
-    if english + name + mixed <= 0.5:
+    # A word by itself gives few signs, and whoever asks wants it spelled.
+    if english + mixed < 0.9 if alone else english + name + mixed <= 0.5:
         return [(token, None)]
     if mixed > max(english, name):
         stem, ending = split_ending(token.text)
-        parts = [
-            (Token(stem, start=token.start), ENGLISH),
-            (Token(ending, start=token.start + len(stem)), None),
-        ]
+        parts = [(Token(stem, start=token.start), ENGLISH), (Token(ending, start=token.start + len(stem)), None)]
         return parts if ending else [(token, None)]
     return [(token, ENGLISH if english > name else NAME)]
 

@@ -9,16 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from smolmix.runtime.vocabulary import (
-    FIRST_KEY,
-    FORM,
-    MASK,
-    PIECE,
-    SLOTS,
-    Array,
-    Vocabulary,
-    pad,
-)
+from smolmix.runtime.vocabulary import FIRST_KEY, FORM, MASK, PIECE, SLOTS, Array, Vocabulary, pad
 from smolmix.text.tags import TAGS, switch_points
 from smolmix.text.tokens import WORD
 from smolmix.training.data.examples import Example

@@ -11,14 +11,7 @@ from msgspec import Struct
 from smolmix.errors import RecipeError
 from smolmix.text.languages import ENGLISH, LANGUAGES
 from smolmix.training.data.alignment import align
-from smolmix.training.data.corpora import (
-    Corpus,
-    ParallelCorpus,
-    read_columns,
-    read_pairs,
-    read_tagged,
-    read_text,
-)
+from smolmix.training.data.corpora import Corpus, ParallelCorpus, read_columns, read_pairs, read_tagged, read_text
 from smolmix.training.data.english import EnglishWords
 from smolmix.training.data.examples import Example
 from smolmix.training.data.silver import SilverTagger

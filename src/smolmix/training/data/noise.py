@@ -46,12 +46,7 @@ class Typist:
     def hurried(self, example: Example) -> Example:
         """Other spellings, dropped vowels and slips, and perhaps no capitals, accents or punctuation."""
         chance = self._random.random
-        rate, lower, plain, bare = (
-            self._random.uniform(0, 0.4),
-            chance() < 0.5,
-            chance() < 0.6,
-            chance() < 0.5,
-        )
+        rate, lower, plain, bare = (self._random.uniform(0, 0.4), chance() < 0.5, chance() < 0.6, chance() < 0.5)
         endings = LANGUAGES[example.language].endings.values() if example.language in LANGUAGES else ()
         source: list[Word] = []
         for word in example.source:

@@ -18,11 +18,7 @@ def estimate(sequences: Sequence[Sequence[int]], symbols: int, order: int, prune
     depth = np.arange(len(text)) - np.repeat(lengths.cumsum() - lengths, lengths)
 
     # Number the n-grams, the shortest first. `states` has the one that ends at each place in the text.
-    arcs, shorter, seen = (
-        [np.arange(symbols)],
-        [np.zeros(symbols, int)],
-        [np.bincount(text, minlength=symbols)],
-    )
+    arcs, shorter, seen = ([np.arange(symbols)], [np.zeros(symbols, int)], [np.bincount(text, minlength=symbols)])
     opening = [np.zeros(symbols, bool)]
     states = text + 1
     for n in range(2, order + 1):
