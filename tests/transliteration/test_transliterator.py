@@ -15,7 +15,7 @@ from smolmix import InputError, transliterate
         ("larka", "hi", "लड़का"),
         ("mera order cancel kar do", "hi", "मेरा order cancel कर दो"),
         ("ami tomake bhalobashi", "bn", "আমি তোমাকে ভালোবাসি"),
-        ("mera naam Kamal hai", "hi", "मेरा नाम कमल है"),
+        ("mera naam Rahul hai", "hi", "मेरा नाम राहुल है"),
         (
             "Samsung ka iPhone  5 https://example.org/kal par\n",
             "hi",

@@ -52,6 +52,8 @@ class Lexicon(msgspec.Struct, frozen=True):
     """English words and names in native script."""
     cased: dict[str, str] = {}
     """Words that no form describes, such as `WhatsApp`, by their lower case."""
+    english: frozenset[str] = frozenset()
+    """Common English words."""
 
     def romanize(self, word: str) -> str:
         """

@@ -1,3 +1,4 @@
+from copy import copy
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -33,6 +34,14 @@ def test_with_everything_off_examples_are_the_corpus(toy_dataset):
 
 def test_mixing_swaps_in_english_words_with_their_tags(toy_dataset):
     assert ("old", "en") in tagged_words(draw(toy_dataset, mixing=1)) - tagged_words(draw(toy_dataset))
+
+
+def test_substitution_changes_a_copied_word_on_both_sides(toy_dataset):
+    dataset = replace(toy_dataset, english=copy(toy_dataset.english))
+    dataset.english.names, dataset.english.nouns = {"asha"}, {"phone", "zebra"}
+    changed = [example for example in draw(dataset, substitution=1) if "zebra" in join(example.tokens)]
+    assert changed
+    assert all("zebra" in join(example.target) and "phone" not in join(example.target) for example in changed)
 
 
 def test_joining_marks_where_the_second_sentence_begins(toy_dataset):

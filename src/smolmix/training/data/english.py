@@ -19,6 +19,7 @@ class EnglishWords:
                 if token.kind == WORD and before.kind == WORD:
                     inside[token.text] += 1
                     determined[token.text] += before.text.lower() in _DETERMINERS
+        self.common = frozenset(word for word, seen in inside.items() if word.islower() and seen >= 30) | {"i"}
         self.nouns = {word for word, seen in inside.items() if word.islower() and determined[word] > seen / 7}
         """Words that often follow a determiner, so adjectives too: those that speakers borrow most."""
         self.names = {

@@ -31,7 +31,8 @@ def learn_lexicon(dataset: Dataset) -> Lexicon:
         return usual in (None, english) and (by_rule(native)[-1] not in "aeiou" or english[-1] in "aeiouywh")
 
     loans = {native: english for native, english in loans.items() if is_loan(native, english)}
-    return Lexicon({n: latin for n, latin in romanized.items() if n not in loans}, loans, dataset.english.cased)
+    romanized = {native: latin for native, latin in romanized.items() if native not in loans}
+    return Lexicon(romanized, loans, dataset.english.cased, dataset.english.common)
 
 
 def _aligned_loans(examples: Iterable[Example]) -> tuple[Counter[str], dict[str, str]]:

@@ -63,8 +63,11 @@ class Mixer:
         source = [Word(token, self._english_tag(token), link) for link, token in enumerate(example.target or ())]
         return replace(example, source=source)
 
-    def substitute(self, example: Example) -> Example:
-        """Change a copied noun or name on both sides, so that the model copies it and doesn't recall it."""
+    def substitute(self, example: Example, other: Example) -> Example:
+        """Change a copied noun or name on both sides, so that the model copies it and doesn't recall it.
+
+        Many names are common words too, so a name may become a native word of `other`, capitalised.
+        """
         target = list(example.target or ())
         copied = [
             (index, word.link)
@@ -75,13 +78,15 @@ class Mixer:
         ]
         if not copied or not self._names:
             return example
-        index, link = self._random.choice(copied)
+        index, link = self._random.choice([c for c in copied if example.source[c[0]].tag == NAME] or copied)
+        common = [by_rule(w.token.text) for w in other.source if w.tag == other.language and len(w.token.text) > 3]
         source = list(example.source)
         word = source[index]
         if word.tag == ENGLISH:
             new = Token(self._random.choice(self._nouns))
         elif self._random.random() < 0.85:
-            new = Token(self._random.choice(self._names).capitalize())
+            names = common if common and word.token.text.istitle() and self._random.random() < 0.6 else self._names
+            new = Token(self._random.choice(names).capitalize())
         else:
             new = Token("<span>", self._random.choice((HANDLE, CODE, LINK)))
         source[index] = replace(

@@ -26,7 +26,7 @@ class Augmentation(Struct, frozen=True, forbid_unknown_fields=True):
 
     mixing: Share = 0.5
     """Swap English words and clauses into sources: plain ones at this rate, mixed ones at a third of it."""
-    substitution: Share = 0.2
+    substitution: Share = 0.3
     """Change a copied noun or name on both sides."""
     joining: Share = 0.08
     """Run two sentences together."""
@@ -87,8 +87,9 @@ class Sampler:
         if self._chance(self._rates.mixing / (3 if pool.mixed else 1)):
             example = self._mixer.swap_words(example) if self._chance(0.75) else example
             example = self._mixer.swap_clause(example) if self._chance(0.4) else example
-        if self._chance(self._rates.substitution) and _has_room(changed := self._mixer.substitute(example)):
-            return changed
+        if self._chance(self._rates.substitution):
+            changed = self._mixer.substitute(example, self._random.choice(pool.examples))
+            return changed if _has_room(changed) else example
         return example
 
     def _type(self, example: Example) -> Example:
