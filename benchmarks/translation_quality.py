@@ -30,6 +30,11 @@ def main(data: Path, split: str, model: Path | None, threads: int | None, beam: 
             for metric, texts in ((chrf, sources), (chrf, translations), (bleu, translations))
         ]
         click.echo(f"| `{name(path)}` | {len(sources)} | {' | '.join(f'{score:.1f}' for score in scores)} |")
+        for peer in (
+            sorted(data.glob(f"peers/{path.name.partition('.')[0]}/{path.parent.name}-en.*")) if split == "test" else ()
+        ):
+            published = chrf.corpus_score(["\t".join(row) for row in rows(peer)], [references]).score
+            click.echo(f"| `{name(path)}`, {peer.name.split('.')[1]} | | | {published:.1f} | |")
         for row in zip(sources, translations, references, strict=True) if outputs else ():
             print(name(path), *row, sep="\t", file=outputs)
     click.echo(f"\nModel {Network(model).manifest.digest}, beam {beam}; {chrf.get_signature()}; {bleu.get_signature()}")

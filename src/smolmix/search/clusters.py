@@ -57,6 +57,7 @@ def cluster(index: Index, count: int | None = None) -> list[Cluster]:
 
 def group(vectors: Floats, count: int | None) -> NDArray[np.int64]:
     """A label for each vector, by Ward's method."""
+    vectors = unit(vectors - vectors.mean(0))  # What all the documents share tells none apart.
     sample = np.random.default_rng(0).permutation(len(vectors))[:_MOST_POINTS]
     points = vectors[sample]
     # Averaging each point with its nearest neighbours washes out the details that one ticket alone has.

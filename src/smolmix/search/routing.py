@@ -17,7 +17,7 @@ from smolmix.text.inputs import as_texts
 SURE = 0.35
 
 _NEIGHBOURS = 12
-_TEMPERATURE = 0.07
+_TEMPERATURE = 0.04
 _UNRELATED = 0.3
 """The cosine at which a neighbour's vote weighs as much as the standing vote for "none of these"."""
 _BLOCK = 256

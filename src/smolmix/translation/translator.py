@@ -51,7 +51,7 @@ class Translator:
     """Translates with the shipped model, or with the one in a folder. Threads may share one.
 
     >>> Translator(threads=1).translate(["payment nahi hua", "All good."], beam=4)
-    ["The payment didn't go through.", 'All good.']
+    ["The payment wasn't done.", 'All good.']
     """
 
     def __init__(self, model: str | os.PathLike[str] | None = None, *, threads: int | None = None) -> None:

@@ -1,0 +1,24 @@
+"""What a released version stored still opens. The folders in `stored/` are never made again."""
+
+import shutil
+from datetime import date
+from pathlib import Path
+
+from smolmix import Index, Translator
+from smolmix.training.quantization import load_model
+
+STORED = Path(__file__).with_name("stored")
+
+
+def test_a_model_folder_of_format_1():
+    assert Translator(STORED / "model-1").translate("5 baje nayi kitab lao") == "Bring the new book at 5."
+    assert load_model(STORED / "model-1").shape.width == 64
+
+
+def test_an_index_of_format_1(tmp_path):
+    index = Index(shutil.copytree(STORED / "index-1", tmp_path / "index"))
+    index.add([{"id": "new", "text": "The parcel is late."}])
+    assert index.get("book") == {"id": "book", "text": "किताब फटी हुई आई OD-7X", "city": "Pune", "at": date(2025, 1, 31)}
+    for query, word in (("kitab", "किताब"), ("od-7x", "OD-7X"), ("refunds", "refundku")):
+        assert word in index.search(query)[0].matched
+    assert [hit.id for hit in index.search("late", where={"city": "Pune", "at": {"<": "2025-02-01"}})] == ["book"]
