@@ -11,7 +11,7 @@ from smolmix.text.tokens import WORD, Token, join
 from smolmix.translation.faults import Faults, count_lost, too_short, without_loops
 from smolmix.translation.finishing import finish
 
-_SECOND_BEAM = 3
+_SECOND_BEAM = 2
 
 
 class Candidate(NamedTuple):

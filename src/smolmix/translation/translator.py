@@ -115,14 +115,14 @@ def _check(to: str, source: str | None, beam: int, alternatives: int) -> None:
 
 def _needs_translating(tokens: Sequence[Token], probabilities: Floats, source: str | None) -> bool:
     """Whether a passage has a word of a supported language, and is not mostly in an unsupported one."""
-    is_word = [token.kind == WORD for token in tokens]
-    if any(language_of_script(token.text[0]) for token in tokens if token.kind == WORD):
-        return True
-    native = probabilities[is_word, NATIVE].sum(1) + probabilities[is_word, COLUMN[MIXED]]
-    unknown = probabilities[is_word, COLUMN[UNKNOWN]]
+    rows = [row for token, row in zip(tokens, probabilities.tolist(), strict=True) if token.kind == WORD]
+    native = [sum(row[NATIVE]) + row[COLUMN[MIXED]] for row in rows]
+    unknown = [row[COLUMN[UNKNOWN]] for row in rows]
     if source:
-        return bool((native + unknown > 0.5).any())
-    return bool((native > 0.5).any() and native.sum() > unknown.sum())
+        native, unknown = [ours + theirs for ours, theirs in zip(native, unknown, strict=True)], []
+    if max(native, default=0) > 0.5 and sum(native) > sum(unknown):
+        return True
+    return any(language_of_script(token.text[0]) for token in tokens if token.kind == WORD)
 
 
 def _assemble(
