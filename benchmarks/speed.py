@@ -97,6 +97,9 @@ def main(data: Path) -> None:
             peer = build_peer(folder, *shape)
             latency = median(seconds(run_peer, peer, [one], 1) for one in lengths[:100])
             results[name] = (min(seconds(run_peer, peer, sorted(lengths), batch) for batch in (32, 128)), latency)
+            fixed = [(16, 14)] * len(texts)
+            latency = median(seconds(run_peer, peer, [one], 1) for one in fixed[:30])
+            results[f"{name}, 16 tokens in and 14 out"] = seconds(run_peer, peer, fixed, 128), latency
     click.echo("| | Sentences a second | Translation's ratio | One sentence, ms |\n|---|--:|--:|--:|")
     for name, (total, latency) in results.items():
         ratio = total / results["smolmix translate"][0]

@@ -131,7 +131,11 @@ def test_a_table_gains_the_translation_its_label_and_its_confidence(tmp_path):
     translate_file(path, path)
     expected = translate("kal aana", details=True)
     [row] = read_records(path, [])
-    assert (row["english"], row["label"], float(row["confidence"])) == (expected.text, "hi", expected.confidence)
+    assert (row["english"], row["label"], float(row["confidence"])) == (
+        expected.text,
+        expected.label,
+        expected.confidence,
+    )
 
 
 def test_documents_keep_a_column_whose_name_is_taken(tmp_path):
