@@ -4,7 +4,7 @@ import shutil
 from datetime import date
 from pathlib import Path
 
-from smolmix import Index, Translator
+from smolmix import Index, Translator, Transliterator
 from smolmix.training.quantization import load_model
 
 STORED = Path(__file__).with_name("stored")
@@ -22,3 +22,8 @@ def test_an_index_of_format_1(tmp_path):
     for query, word in (("kitab", "किताब"), ("od-7x", "OD-7X"), ("refunds", "refundku")):
         assert word in index.search(query)[0].matched
     assert [hit.id for hit in index.search("late", where={"city": "Pune", "at": {"<": "2025-02-01"}})] == ["book"]
+
+
+def test_a_transliteration_model_of_format_1():
+    transliterator = Transliterator(scripts=STORED / "transliteration-1")
+    assert transliterator.transliterate("mera naam", to="hi", keep_english=False) == "मेरा नाम"

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from operator import add
 from pathlib import Path
 from typing import Self
 from zipfile import BadZipFile
@@ -15,12 +16,12 @@ from smolmix.errors import ModelError
 from smolmix.transliteration.ngrams import NGrams, Scores
 from smolmix.transliteration.speller import Speller
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).parents[1] / "models" / "transliteration"
 
-FEATURES = ("spelling", "letters", "listed", "frequency", "length", "attestations")
+FEATURES = ("spelling", "letters", "listed", "frequency", "length", "traits", "attestations")
 """What ranks a candidate: the joint model's score, how word-like its letters are, whether it is a known word
-and how common, its length, and how often people have meant it by this spelling."""
+and how common, its length, the summed weights of its traits, and how often people have meant it by this spelling."""
 UNSPELLED = -1e3
 """The joint score of a candidate that is only attested, such as an English spelling that the search missed."""
 
@@ -42,6 +43,8 @@ class Tables(msgspec.Struct, frozen=True):
     affinities: dict[str, int]
     """For two words with a space between, ten times the log of how much likelier than chance they adjoin."""
     weights: list[float]
+    """For each of `FEATURES` but the traits, which have their own."""
+    traits: dict[str, float] = {}
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,8 @@ class ScriptModel:
             found.append(dict.fromkeys(attested, UNSPELLED) | standard)
             for native, score in found[-1].items():
                 frequency = self.tables.frequencies.get(native, 0)
-                rows.append((score, 0, frequency > 0, frequency / 10, len(native), attested.get(native, 0)))
+                traits = sum(filter(None, map(self.tables.traits.get, traits_of(word, native))))
+                rows.append((score, 0, frequency > 0, frequency / 10, len(native), traits, attested.get(native, 0)))
         features = np.array(rows, np.float32).reshape(-1, len(FEATURES))
         if rows:
             features[:, 1] = self.letters.score([letter_symbols(native) for each in found for native in each])
@@ -109,12 +113,23 @@ class ScriptModel:
         return Speller(self.tables.units, self.pairs)
 
 
+def traits_of(latin: str, native: str) -> list[str]:
+    """What the joint model weighs poorly: how the two spellings begin and end, and which letters the native one has."""
+    ends = (
+        f"{latin[-1]}>{native[-1]}",
+        f"{latin[-2:]}>{native[-2:]}",
+        f"{latin[0]}<{native[0]}",
+        f"{latin[:2]}<{native[:2]}",
+    )
+    return [*ends, *native, *map(add, native, native[1:])]
+
+
 def log_probabilities(features: Scores, weights: NDArray[np.float64]) -> NDArray[np.float64]:
     """Candidates' attested counts, smoothed towards a log-linear model of the other features.
 
     The last weight is the logarithm of how many attestations that model is worth.
     """
-    modelled = _normalized(features[..., :-1] @ weights[:-1])
+    modelled = _normalized(features[..., :-2] @ weights[:-1] + features[..., -2])
     return _normalized(np.logaddexp(np.log(features[..., -1] + 1e-30), weights[-1] + modelled))
 
 

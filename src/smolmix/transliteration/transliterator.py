@@ -43,7 +43,7 @@ class Transliterator:
         scripts: str | os.PathLike[str] = SHIPPED,
         threads: int | None = None,
     ) -> None:
-        self._network = Network(model, threads)
+        self._network = Network.for_tagging(model, threads)
         self._scripts = Path(scripts).absolute()
 
     @overload

@@ -1,98 +1,97 @@
 """One script's model from its corpora, with the ranking's weights fitted on a part held out."""
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import log, log10
 from pathlib import Path
+from random import Random
 from zlib import crc32
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
-from scipy.optimize import minimize
 from wordfreq import get_frequency_dict
 
-from smolmix.runtime.vocabulary import pad
+from smolmix.files.encoding import read_lines
 from smolmix.text.languages import language_of_script
 from smolmix.text.spelling import native_form
 from smolmix.text.tokens import WORD, tokenize
-from smolmix.training.data.corpora import read_columns, read_lines
+from smolmix.training.data.corpora import read_columns
 from smolmix.training.data.spellings import word_pairs
 from smolmix.training.recipe import TransliterationRecipe
 from smolmix.training.transliteration.attestations import attested_spellings, standard_forms
 from smolmix.training.transliteration.kneser_ney import estimate
 from smolmix.training.transliteration.letter_alignment import align_letters
+from smolmix.training.transliteration.ranking import Pair, fit_ranking
 from smolmix.transliteration.context import EDGE
 from smolmix.transliteration.model import (
-    FEATURES,
     LETTER_SYMBOLS,
     LONGEST_WORD,
-    UNSPELLED,
     ScriptModel,
     Tables,
     letter_symbols,
-    log_probabilities,
 )
 
-logger = logging.getLogger(__name__)
-
-Pair = tuple[str, str]
-
-_HELD_OUT = 2500
-_RARITIES = 0.15
+_RUNNING_WORDS = 4000
 _MOST_WORDS = 160_000
 
 
 def build_all(recipe: TransliterationRecipe, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for language in dict.fromkeys(corpus.language for corpus in recipe.spellings):
-        lines = [
-            line for corpus in recipe.spellings if corpus.language == language for line in read_columns(corpus.path)
-        ]
+        lines, loose = (
+            [line for corpus in corpora if corpus.language == language for line in read_columns(corpus.path)]
+            for corpora in (recipe.spellings, recipe.attestations)
+        )
         text = [
             line.partition("\t")[0]
             for corpus in recipe.text
             if corpus.language == language
             for line in read_lines(corpus.path)
         ]
-        build(language, lines, text).save(folder / f"{language}.npz")
+        build(language, lines, text, loose).save(folder / f"{language}.npz")
 
 
-def build(language: str, lines: Sequence[Pair], text: Sequence[str]) -> ScriptModel:
+def build(language: str, lines: Sequence[Pair], text: Sequence[str], loose: Sequence[Pair] = ()) -> ScriptModel:
     """Fit the ranking on a model that has seen neither some sentences nor some words, then count everything."""
+    exact, lines = len(lines), [*lines, *loose]
     pairs = [[pair for pair in word_pairs(*line) if _usable(pair, language)] for line in lines]
     sentences = [_native_words(native, language) for _, native in lines]
     other_text = [_native_words(line, language) for line in text]
-    distinct = list(dict.fromkeys(pair for line in pairs for pair in line))
+    distinct = list(dict.fromkeys(pair for line in pairs[:exact] for pair in line))
     units = dict(zip(distinct, align_letters(distinct), strict=True))
 
     def counted(kept: Sequence[int]) -> ScriptModel:
         running = [sentences[index] for index in kept if len(sentences[index]) > 2] + other_text
         return _count(language, Counter(pair for index in kept for pair in pairs[index]), units, running)
 
-    # A word's other spellings are held out with it, since the native side decides.
-    held = [crc32(native.encode()) % 20 == 0 for _, native in lines]
-    partial = counted([index for index in range(len(lines)) if not held[index]])
+    # A word's other spellings and forms are held out with it, since the start of the native side decides.
+    held = [
+        crc32((native[:4] if len(its) == 1 else native).encode()) % 7 == 0
+        for (_, native), its in zip(lines, pairs, strict=True)
+    ]
+    unseen = {native for line, out in zip(pairs, held, strict=True) if out and len(line) == 1 for _, native in line}
+    partial = counted([i for i, line in enumerate(pairs) if not (held[i] or (len(line) == 1 and line[0][1] in unseen))])
     words, running = (
-        [pair for line, out in zip(pairs, held, strict=True) if out and (len(line) == 1) == alone for pair in line]
+        [
+            pair
+            for line, out in zip(pairs[:exact], held, strict=False)
+            if out and (len(line) == 1) == alone
+            for pair in line
+        ]
         for alone in (True, False)
     )
-    random = np.random.default_rng(0)
-    # Word lists are full of rarities. Most words that people type are known, and the weights should expect that.
-    words = [pair for pair in words if pair[1] in partial.tables.frequencies or random.random() < _RARITIES]
-    dev = [[part[index] for index in random.permutation(len(part))[:_HELD_OUT]] for part in (words, running)]
-    weights = _fit(partial, dev, language)
+    weights, traits = fit_ranking(
+        partial, list(dict.fromkeys(words)), Random(0).sample(running, min(len(running), _RUNNING_WORDS))
+    )
     whole = counted(range(len(lines)))
-    return replace(whole, tables=msgspec.structs.replace(whole.tables, weights=weights))
+    return replace(whole, tables=msgspec.structs.replace(whole.tables, weights=weights, traits=traits))
 
 
 def _count(
     language: str, pairs: Counter[Pair], units: dict[Pair, list[str] | None], sentences: Sequence[list[str]]
 ) -> ScriptModel:
-    aligned = [sequence for pair in pairs if (sequence := units[pair])]
+    aligned = [sequence for pair in pairs if (sequence := units.get(pair))]
     inventory = ["", *sorted({unit for sequence in aligned for unit in sequence})]
     number = {unit: index for index, unit in enumerate(inventory)}
     joint = estimate([[number[unit] for unit in sequence] for sequence in aligned], len(inventory), 6, 5)
@@ -130,35 +129,6 @@ def _affinities(sentences: Sequence[list[str]], counts: Counter[str]) -> dict[st
         for one, other in pairs
     }
     return {pair: score for pair, score in scores.items() if abs(score) >= 6}
-
-
-def _fit(model: ScriptModel, dev: Sequence[Sequence[Pair]], language: str) -> list[float]:
-    """The weights under which the right candidates are likeliest."""
-    rows, answers, parts = [], [], []
-    for part, pairs in enumerate(dev):
-        for (_, native), (spellings, features) in zip(
-            pairs, model.features([latin for latin, _ in pairs]), strict=True
-        ):
-            if native in spellings:
-                rows.append(features)
-                answers.append(spellings.index(native))
-                parts.append(part)
-    table = pad(rows)
-    table[np.arange(table.shape[1]) >= np.array([*map(len, rows)])[:, None], 0] = UNSPELLED
-
-    # What is attested for a held-out word's spelling is wrong by construction, so that must not set its weight.
-    fitted = table.copy()
-    fitted[np.array(parts) == 0, :, -1] = 0
-
-    def loss(weights: NDArray[np.float64]) -> float:
-        right = log_probabilities(fitted, weights)[range(len(table)), answers]
-        return 1e-4 * weights @ weights - right.clip(-20).mean()
-
-    weights = minimize(loss, np.eye(len(FEATURES))[0], method="L-BFGS-B").x
-    hits = np.bincount(parts, log_probabilities(table, weights).argmax(1) == answers, len(dev))
-    accuracies = ", ".join(f"{hit / max(1, len(pairs)):.1%}" for hit, pairs in zip(hits, dev, strict=True))
-    logger.info("%s: top-1 on held-out words, and on words of held-out sentences: %s", language, accuracies)
-    return weights.tolist()
 
 
 def _usable(pair: Pair, language: str) -> bool:
