@@ -1,5 +1,5 @@
 from smolmix import tag
-from smolmix.runtime.vocabulary import Lexicon
+from smolmix.runtime.lexicon import Lexicon
 from smolmix.text.tokens import Token, join, tokenize
 from smolmix.translation.faults import count_lost, too_short, without_loops, words_to_keep
 from smolmix.translation.finishing import finish
@@ -21,10 +21,11 @@ def test_a_dropped_clause_is_noticed():
 
 def test_spans_are_never_run_together():
     output = [Token("Pay"), Token("5", "number", glued=True), Token("7", "number", glued=True)]
-    assert finish(output, tokenize("5 aur 7 do"), Lexicon()) == "Pay 5 7"
+    assert join(finish(output, tokenize("5 aur 7 do"), Lexicon())) == "Pay 5 7"
 
 
 def test_a_skipped_name_or_english_word_is_noticed():
-    keep = words_to_keep(tag("Please, Ramesh ne meri booking cancel kar di").words)
+    words = tag(text := "Please, Ramesh ne meri booking cancel kar di").words
+    keep = words_to_keep(tokenize(text), [word.language for word in words])
     assert count_lost(keep, "Ramesh canceled my booking.") == 0
     assert count_lost(keep, "He canceled it.") == 2

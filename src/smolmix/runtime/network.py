@@ -1,29 +1,37 @@
 """A model folder's graphs, on ONNX Runtime."""
 
-import os
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import onnxruntime
 from numpy.typing import NDArray
 
 from smolmix.errors import InputError, ModelError
-from smolmix.runtime.folder import DECODER, EMBEDDER, ENCODER, SHIPPED, TAGGER, Manifest, read_manifest
+from smolmix.runtime.folder import DECODER, EMBEDDER, ENCODER, SHIPPED, TAGGER, Manifest, Model, locate, read_manifest
 from smolmix.runtime.vocabulary import Vocabulary
+
+_SLOWER = ["SkipLayerNormFusion"]
+"""On a CPU the fused operator takes several times as long as its parts."""
 
 
 class Graph:
-    """An ONNX graph as a function of arrays. Several threads may call it at once."""
+    """An ONNX graph as a function of arrays. Several threads may call it at once.
 
-    def __init__(self, path: Path) -> None:
+    With `gpu`, it runs on CUDA if this build of ONNX Runtime has it. That has no kernels for our int8 graphs.
+    """
+
+    def __init__(self, path: Path, gpu: bool = False) -> None:
+        cuda = ["CUDAExecutionProvider"] * (gpu and "CUDAExecutionProvider" in onnxruntime.get_available_providers())
         options = onnxruntime.SessionOptions()
         # The operators are too small to share out; whole batches go to threads instead.
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
         options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                path, options, [*cuda, "CPUExecutionProvider"], disabled_optimizers=_SLOWER
+            )
         except Exception as error:  # ONNX Runtime's errors have no base class of their own.
             raise ModelError(f"Can't load {path}: {error}") from error
         self.inputs = [value.name for value in self._session.get_inputs()]
@@ -35,16 +43,19 @@ class Graph:
 class Network:
     """The parts of a model folder, each loaded when it is first needed."""
 
-    def __init__(self, folder: str | os.PathLike[str] | None = None, threads: int | None = None) -> None:
+    def __init__(self, folder: Model | None = None, threads: int | None = None) -> None:
         if threads is not None and threads < 1:
             raise InputError(f"threads must be at least 1, not {threads}")
         self.folder = SHIPPED if folder is None else Path(folder).expanduser().absolute()
         self.threads = threads
-        if folder is not None:
-            read_manifest(self.folder)  # A wrong path fails here, and not at first use.
 
-    def __reduce__(self) -> tuple[type["Network"], tuple[Path, int | None]]:
-        return Network, (self.folder, self.threads)
+    @classmethod
+    def for_tagging(cls, model: Model | None, threads: int | None) -> Self:
+        """The model's own network if it has a tag head, or else the shipped one. A wrong path fails here."""
+        return cls(model if model is not None and locate(model)[1].tags else None, threads)
+
+    def __reduce__(self) -> tuple[type["Network"], tuple[Path | None, int | None]]:
+        return Network, (None if self.folder == SHIPPED else self.folder, self.threads)  # Each machine has its own.
 
     @cached_property
     def manifest(self) -> Manifest:

@@ -1,26 +1,29 @@
 """Texts as passages that the encoder's lower layers have read: the first step of tagging and translating."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from math import ceil
+from typing import TypeVar
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from smolmix.runtime.batching import in_batches
+from smolmix.runtime.batching import cores, in_batches, on_threads
 from smolmix.runtime.network import Network
 from smolmix.runtime.vocabulary import SLOTS, Source, pad
 from smolmix.text.sentences import peel, split_sentences
 from smolmix.text.tokens import MARK, Token, tokenize
 
 Floats = NDArray[np.float32]
+Result = TypeVar("Result")
 
 LONGEST = 40
 """The most tokens in a passage. The model learned from few sentences that are longer."""
 _RUN_ON, _SHORTEST = 16, 4
 _LIKELY_PAUSE = -2.0
 """A logit. It is low because a needless cut costs far less than a missed one."""
-_BLOCK = 1024
+_SMALLEST_BLOCK, _BLOCK = 64, 1024
 _BATCH = 512
 
 
@@ -44,11 +47,21 @@ class Reading(Struct, frozen=True):
     pauses: Floats
 
 
-def read_texts(network: Network, texts: Iterable[str]) -> Iterator[list[Reading]]:
-    """The passages of the texts, in order, in blocks small enough to keep memory flat."""
+def map_readings(network: Network, texts: Iterable[str], work: Callable[[list[Reading]], Result]) -> Iterator[Result]:
+    """`work` on the passages of the texts, in order, in blocks small enough to keep memory flat.
+
+    Each block has a thread from start to end, so that one's Python runs beside another's graphs.
+    """
     passages = (passage for index, text in enumerate(texts) for passage in _passages(network, index, text))
-    while block := list(islice(passages, _BLOCK)):
-        yield _without_run_ons(network, read(network, block))
+    threads = network.threads or cores()
+    while window := list(islice(passages, _BLOCK * threads)):
+        size = max(_SMALLEST_BLOCK, ceil(len(window) / threads))
+        blocks = [window[first : first + size] for first in range(0, len(window), size)]
+        yield from on_threads(lambda block: work(_without_run_ons(network, read(network, block))), blocks, threads)
+
+
+def read_texts(network: Network, texts: Iterable[str]) -> Iterator[list[Reading]]:
+    return map_readings(network, texts, list)
 
 
 def read(network: Network, passages: Sequence[Passage]) -> list[Reading]:
@@ -88,11 +101,15 @@ def _without_run_ons(network: Network, readings: list[Reading]) -> list[Reading]
     cut = {index: halves(reading) for index, reading in enumerate(readings) if _runs_on(reading)}
     if not cut:
         return readings
-    parts = iter(read(network, [half for pair in cut.values() for half in pair]))
-    shorter = [
-        each for index, reading in enumerate(readings) for each in (islice(parts, 2) if index in cut else [reading])
-    ]
-    return _without_run_ons(network, shorter)
+    parts = iter(_without_run_ons(network, read(network, [half for pair in cut.values() for half in pair])))
+    shorter = []
+    for index, reading in enumerate(readings):
+        left = len(reading.passage.tokens) * (index in cut)
+        shorter += [reading] * (not left)
+        while left:
+            shorter.append(part := next(parts))
+            left -= len(part.passage.tokens)
+    return shorter
 
 
 def _runs_on(reading: Reading) -> bool:

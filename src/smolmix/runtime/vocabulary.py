@@ -1,9 +1,7 @@
 """Tokens to the network's numbers and back, for training and inference alike."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
 from zlib import crc32
@@ -14,19 +12,16 @@ from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from smolmix.errors import ModelError
-from smolmix.runtime.folder import LEXICON, PIECES
-from smolmix.text.languages import is_ending
-from smolmix.text.romanize import romanize
-from smolmix.text.sentences import STOPS
-from smolmix.text.spelling import native_form, skeleton, sound_key, strip_accents
+from smolmix.runtime.folder import GLOSSES, LEXICON, PIECES, TARGET_PIECES
+from smolmix.runtime.glosses import Glosses
+from smolmix.runtime.lexicon import STRETCHED, Lexicon
+from smolmix.text.spelling import skeleton, sound_key
 from smolmix.text.tokens import MARK, WORD, Token
 
 PAD, UNK, START, END, MASK, SPAN, FIRST_SLOT = range(7)
 SLOTS = 12
 """The most protected spans in one input. Each gets a placeholder of its own; in the context, `SPAN`."""
 RESERVED = FIRST_SLOT + SLOTS
-
-ALPHABET = "abcdefghijklmnopqrstuvwxyzßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþ'.,!?…;:\"()/&¿¡-"
 
 LOWER, TITLE, UPPER, GLUED, FORMS = 0, 1, 2, 3, 6
 """Pieces are lower-case. A word's form is its case, plus `GLUED` if no space comes before it."""
@@ -36,55 +31,8 @@ PIECE, FORM, POSITION, FIRST_KEY, COLUMNS = 0, 1, 2, 3, 7
 sound, consonants, beginning and ending, so that a new spelling of a known word is not a stranger."""
 
 _CONTEXT_PIECES = 24
-_LONGEST_WORD = 40
-_SHORTEST_LOAN, _LONGEST_ENDING = 4, 12
-_MARKS = str.maketrans("‘’“”«»–—।॥", '\'\'""""--..', "\u00ad\u200c\u200d")
-_STRETCHED = re.compile(r"([a-z])\1{2,}")
-_OUTSIDE_ALPHABET = re.compile(f"[^{re.escape(ALPHABET)}]")
 
 Array = NDArray[np.int64]
-
-
-class Lexicon(msgspec.Struct, frozen=True):
-    romanized: dict[str, str] = {}
-    """Native words that people type otherwise than the rules do."""
-    loans: dict[str, str] = {}
-    """English words and names in native script."""
-    cased: dict[str, str] = {}
-    """Words that no form describes, such as `WhatsApp`, by their lower case."""
-    english: frozenset[str] = frozenset()
-    """Common English words."""
-
-    def romanize(self, word: str) -> str:
-        """
-        >>> Lexicon(loans={"பார்சல்": "parcel"}).romanize("பார்சலில்")
-        'parcelil'
-        """
-        word = native_form(word)
-        if known := self.loans.get(word) or self.romanized.get(word):
-            return known
-        for cut in range(len(word) - 1, max(_SHORTEST_LOAN, len(word) - _LONGEST_ENDING) - 1, -1):
-            virama = chr(ord(word[0]) & ~0x7F | 0x4D)  # A vowel of the ending takes its place.
-            loan = self.loans.get(word[:cut]) or self.loans.get(word[:cut] + virama)
-            if loan and is_ending(ending := romanize(word[cut:]), word):
-                return loan + ending
-        return romanize(word)
-
-    def fold(self, word: str) -> str:
-        """A word or a mark as the network reads it: in lower case and in the model's alphabet.
-
-        >>> [Lexicon().fold(word) for word in ("नहीं", "Plzzzz", "?!?")]
-        ['nahin', 'plzz', '?']
-        """
-        if word[0] in STOPS:
-            return next((stop for stop in "?!" if stop in word), "…" if word[:2] == ".." else word[0]).translate(_MARKS)
-        if not word.isascii():
-            word = self.romanize(unicodedata.normalize("NFKC", word[: 2 * _LONGEST_WORD]).translate(_MARKS))
-        if word[:1] in (",", "-"):
-            return word[0]
-        word = _STRETCHED.sub(r"\1\1", word).lower()[:_LONGEST_WORD]
-        word = _OUTSIDE_ALPHABET.sub(lambda letter: strip_accents(letter[0]), word)
-        return _OUTSIDE_ALPHABET.sub("þ", word) or "þ"
 
 
 class Source(msgspec.Struct, frozen=True):
@@ -103,28 +51,44 @@ class Source(msgspec.Struct, frozen=True):
 
 
 class Vocabulary:
-    """One set of subword pieces for every language and both sides."""
+    """One set of pieces for every language and both sides, unless the target is given a set of its own."""
 
-    def __init__(self, pieces: bytes, lexicon: Lexicon) -> None:
+    def __init__(
+        self, pieces: bytes, lexicon: Lexicon, glosses: Glosses | None = None, target_pieces: bytes | None = None
+    ) -> None:
         self.lexicon = lexicon
-        self._pieces = SentencePieceProcessor(model_proto=pieces)
-        self._texts: list[str] = self._pieces.id_to_piece(list(range(len(self._pieces))))
-        self._word = lru_cache(maxsize=1 << 16)(self._encode_word)
+        self.glosses = glosses or Glosses.of({})
+        self.pieces = SentencePieceProcessor(model_proto=pieces)
+        self.target_pieces = SentencePieceProcessor(model_proto=target_pieces) if target_pieces else self.pieces
+        self._texts: list[str] = self.target_pieces.id_to_piece(list(range(len(self.target_pieces))))
+        self._texts[UNK] = "▁"
+        self._texts += ["▁"] * (len(self) - len(self._texts))
+        self._written = lru_cache(maxsize=1 << 16)(self._shape)
+        self._word, self._target_word = (
+            lru_cache(maxsize=1 << 16)(partial(self._encode_word, side)) for side in (self.pieces, self.target_pieces)
+        )
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         try:
-            lexicon = msgspec.json.decode((folder / LEXICON).read_bytes(), type=Lexicon)
-            return cls((folder / PIECES).read_bytes(), lexicon)
+            return cls(
+                (folder / PIECES).read_bytes(),
+                msgspec.json.decode((folder / LEXICON).read_bytes(), type=Lexicon),
+                Glosses.load(folder / GLOSSES) if (folder / GLOSSES).exists() else None,
+                (folder / TARGET_PIECES).read_bytes() if (folder / TARGET_PIECES).exists() else None,
+            )
         except (OSError, RuntimeError, msgspec.DecodeError) as error:
             raise ModelError(f"Can't load the vocabulary in {folder}: {error}") from error
 
     def save(self, folder: Path) -> None:
-        (folder / PIECES).write_bytes(self._pieces.serialized_model_proto())
+        (folder / PIECES).write_bytes(self.pieces.serialized_model_proto())
+        if self.target_pieces is not self.pieces:
+            (folder / TARGET_PIECES).write_bytes(self.target_pieces.serialized_model_proto())
+        self.glosses.save(folder / GLOSSES)
         (folder / LEXICON).write_bytes(msgspec.json.encode(self.lexicon, order="sorted"))
 
     def __len__(self) -> int:
-        return len(self._texts)
+        return max(len(self.pieces), len(self.target_pieces))
 
     def encode_source(self, tokens: Sequence[Token], context: Sequence[Token] = (), slot: int = 0) -> Source:
         """Encode a sentence, with the end of `context`. Its placeholders are numbered from `slot`."""
@@ -145,7 +109,7 @@ class Vocabulary:
 
     def encode_target(self, tokens: Sequence[Token], source: Source) -> Array:
         """The `PIECE` and `FORM` columns of a translation, whose protected spans must all be in `source`."""
-        words = (self._word(token.text, token.kind, token.glued) for token in tokens)
+        words = (self._target_word(token.text, token.kind, token.glued) for token in tokens)
         rows = np.frombuffer(bytearray().join((*words, _END_ROW)), np.int64).reshape(-1, COLUMNS)
         if source.spans:
             unused = dict(source.spans)
@@ -167,7 +131,7 @@ class Vocabulary:
                 words[-1] = (beginning + text, form)
             else:
                 words.append((text.removeprefix("▁"), form))
-        return [self._shape(word, form) for word, form in words if word]
+        return [self._written(word, form) for word, form in words if word]
 
     def _shape(self, word: str | Token, form: int) -> Token:
         glued, case = divmod(form, GLUED)
@@ -175,21 +139,23 @@ class Vocabulary:
             return Token(word.verbatim, word.kind, bool(glued))
         if not word[0].isalpha():
             return Token(word.replace("…", "..."), MARK, bool(glued))
-        word = _STRETCHED.sub(r"\1\1", word)  # No target has a letter three times, so that is a stutter.
+        word = STRETCHED.sub(r"\1\1", word)  # No target has a letter three times, so that is a stutter.
         cased = self.lexicon.cased.get(word) or (word, word.capitalize(), word.upper())[case]
         return Token(cased, WORD, bool(glued))
 
     def _encode_words(self, tokens: Sequence[Token]) -> list[bytes]:
         # Capitals tell names from words only where some words lack them.
         shouted = all(token.text.isupper() for token in tokens if token.kind == WORD)
-        return [self._word(token.text.lower() if shouted else token.text, token.kind, token.glued) for token in tokens]
+        return [self._word(t.text.lower() if shouted else t.text, t.kind, t.glued, t.stands_for) for t in tokens]
 
-    def _encode_word(self, text: str, kind: str, glued: bool) -> bytes:
+    def _encode_word(self, side: SentencePieceProcessor, text: str, kind: str, glued: bool, typed: str = "") -> bytes:
         """A token's rows, as bytes because joining those is much faster than joining arrays."""
         if kind in (WORD, MARK):
             word = self.lexicon.fold(text)
-            pieces, sound = self._pieces.encode(word), sound_key(word) or word
-            keys = [sound, skeleton(sound), sound[:4], sound[-3:]]
+            pieces, sound = side.encode(word), sound_key(word) or word
+            # A gloss keeps two keys of the word that was typed, whose ending may say what the gloss doesn't.
+            own = sound_key(self.lexicon.fold(typed)) if typed else sound
+            keys = [own, skeleton(sound), sound[:4], own[-3:]]
             case = UPPER if len(text) > 1 and text.isupper() else TITLE if text[0].isupper() else LOWER
         else:
             # The kind of span is all that the network learns, but "1 day" needs to differ from "2 days".

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from smolmix.runtime.network import Network
-from smolmix.runtime.reading import Floats, Reading, read_texts
+from smolmix.runtime.reading import Floats, Reading, map_readings
 from smolmix.text.languages import ENGLISH, LANGUAGES, language_of_script
 from smolmix.text.tags import NAME, OTHER, TAGS, UNKNOWN
 from smolmix.text.tokens import FOREIGN, WORD, Token
@@ -26,11 +26,10 @@ _BIASES = np.array([[0 if tag in tags else -1e4 for tag in TAGS] for tags in _PO
 
 def read_and_tag(network: Network, texts: Iterable[str]) -> Iterator[list[tuple[Reading, Floats]]]:
     """The texts' passages in blocks, each with a row for each of its tokens and a column for each of `TAGS`."""
-    for readings in read_texts(network, texts):
-        yield list(zip(readings, _probabilities(readings, network), strict=True))
+    return map_readings(network, texts, lambda block: list(zip(block, tag_readings(network, block), strict=True)))
 
 
-def _probabilities(readings: Sequence[Reading], network: Network) -> list[Floats]:
+def tag_readings(network: Network, readings: Sequence[Reading]) -> list[Floats]:
     lengths = [len(reading.passage.tokens) for reading in readings]
     starts = np.cumsum([0, *lengths])
     logits = np.full((starts[-1], len(TAGS)), -1e3, np.float32)

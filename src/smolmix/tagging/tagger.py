@@ -22,7 +22,7 @@ class Tagger:
     """
 
     def __init__(self, model: str | os.PathLike[str] | None = None, *, threads: int | None = None) -> None:
-        self._network = Network(model, threads)
+        self._network = Network.for_tagging(model, threads)
 
     @overload
     def tag(self, text: str, *, threshold: float = ...) -> Tagged: ...

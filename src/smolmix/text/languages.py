@@ -14,11 +14,14 @@ class Script:
     In a pattern, `{V}` is any vowel and `{C}` any consonant."""
     alternates: tuple[tuple[str, str], ...] = ()
     """Letters, each with another letter as which some people hear it, and so type it."""
+    full_stop: str = "।"
 
 
 @dataclass(frozen=True)
 class Language:
     name: str
+    flores: str
+    """Its code in FLORES and NLLB."""
     script: Script | None = None
     endings: dict[str, str] = field(default_factory=dict)
     """Endings of native nouns, each with the form that it takes on an English word."""
@@ -74,11 +77,13 @@ _TAMIL = Script(
         ("A(?!$)", "aa"), ("I", "ee"), ("U", "oo"),
     ),
     alternates=(("ழ", "ல"),),
+    full_stop=".",
 )  # fmt: skip
 
 LANGUAGES = {
     "hi": Language(
         "Hindi",
+        "hin_Deva",
         _DEVANAGARI,
         endings={"on": "on"},
         variants=("aa a", "ee i", "oo u", "w v", "z j", "ph f", "ai e", "ei e", "au o", "chh ch", "sh s",
@@ -91,6 +96,7 @@ LANGUAGES = {
     ),
     "es": Language(
         "Spanish",
+        "spa_Latn",
         endings={end: end for end in ("ear", "eando", "eado", "eada", "eé", "eó", "ié", "ió", "earon")},
         variants=("qu k", "v b", "ll y", "z s", "ci si", "ce se", "ha a", "ado ao", "ge je", "por x"),
         stop_words=(
@@ -100,6 +106,7 @@ LANGUAGES = {
     ),
     "ta": Language(
         "Tamil",
+        "tam_Taml",
         _TAMIL,
         endings={"ilirundhu": "larundhu", "galukku": "ku", "ukku": "uku", "kku": "ku", "galil": "la",
                  "il": "la", "udan": "oda", "in": "oda", "aaga": "ah", "aana": "ana", "galai": "ah",
@@ -114,6 +121,7 @@ LANGUAGES = {
     ),
     "bn": Language(
         "Bengali",
+        "ben_Beng",
         _BENGALI,
         endings={end: end for end in ("gulo", "gula", "tar", "der", "ta", "ti", "te", "ke", "er", "e")},
         variants=("o a", "o u", "e a", "ch s c", "cch cc ss", "chh ch", "bh v", "sh s", "j z", "f ph",
@@ -126,6 +134,7 @@ LANGUAGES = {
 }  # fmt: skip
 
 ENGLISH = "en"
+NAMES = {ENGLISH: "English"} | {code: language.name for code, language in LANGUAGES.items()}
 ENGLISH_STOP_WORDS = frozenset(
     "a about after again all also already am an and any are as at be because been before being but by can can't "
     "could did didn't do does doesn't don't even for from get got had has hasn't have haven't he her here him his "

@@ -62,6 +62,8 @@ class Token(Struct, frozen=True, gc=False):
     glued: bool = False
     """Whether it follows the token before it with no space between."""
     start: int = 0
+    stands_for: str = ""
+    """For a word of a gloss, the word that was typed."""
 
     @property
     def end(self) -> int:
@@ -101,6 +103,12 @@ def join(tokens: Iterable[Token]) -> str:
     'ok, bhej do!'
     """
     return "".join(token.text if token.glued else f" {token.text}" for token in tokens).removeprefix(" ")
+
+
+def in_place_of(token: Token, gloss: str) -> list[Token]:
+    """The words of a gloss, to stand where a token stood."""
+    words = enumerate(gloss.split())
+    return [Token(word, WORD, token.glued and not index, token.start, token.text) for index, word in words]
 
 
 def replace_spans(text: str, replacements: Iterable[tuple[int, int, str]]) -> str:

@@ -1,1 +1,1 @@
-"""Code-mixed text into English."""
+"""Code-mixed text into English, and English into Bengali."""

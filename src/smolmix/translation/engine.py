@@ -1,66 +1,80 @@
-"""Translating passages, with a second try for those that come out faulty."""
+"""Translating passages with one of our own models, with a second try for those that come out faulty."""
 
 from collections.abc import Sequence
-from math import exp
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from smolmix.runtime.network import Network
 from smolmix.runtime.reading import Reading, halves, read
 from smolmix.runtime.search import Hypothesis, search
 from smolmix.text.tokens import WORD, Token, join
-from smolmix.translation.faults import Faults, count_lost, too_short, without_loops
+from smolmix.translation.confidence import confidence_of, signs_of
+from smolmix.translation.faults import Faults, count_lost, too_short, without_loops, words_to_keep
 from smolmix.translation.finishing import finish
+from smolmix.translation.glossing import with_glosses
+from smolmix.translation.names import with_names_held
+from smolmix.translation.tasks import Candidate, Task
 
 _SECOND_BEAM = 2
 
 
-class Candidate(NamedTuple):
-    text: str
-    confidence: float
-    faults: Faults = Faults()
+class SmolEngine:
+    """`is_tagger` says that the tasks' readings are by this network."""
 
+    def __init__(self, network: Network, is_tagger: bool) -> None:
+        self.network = network
+        self._is_tagger = is_tagger
 
-class Task(NamedTuple):
-    reading: Reading
-    keep: Sequence[str] = ()
-    """Its names and English words, which a translation should still have."""
+    @property
+    def targets(self) -> list[str]:
+        return [self.network.manifest.target]
 
+    def translate(self, tasks: Sequence[Task], target: str, beam: int) -> list[list[Candidate]]:
+        glosses = self.network.vocabulary.glosses
+        tasks = with_glosses(tasks, self.network.vocabulary)
+        readings = self._read(tasks)
+        results = self._candidates(tasks, readings, beam)
 
-def translate_passages(network: Network, tasks: Sequence[Task], beam: int) -> list[list[Candidate]]:
-    """Each passage's candidate translations, the best first."""
-    results = _candidates(network, tasks, beam)
-    if beam < _SECOND_BEAM:
-        faulty = [index for index, (best, *_) in enumerate(results) if any(best.faults)]
-        retried = _candidates(network, [tasks[index] for index in faulty], _SECOND_BEAM)
-        for index, candidates in zip(faulty, retried, strict=True):
+        held = {i: its for i, task in enumerate(tasks) if (its := with_names_held(task, results[i][0].text, glosses))}
+        for (index, task), reading in zip(held.items(), self._read(list(held.values())), strict=True):
+            tasks[index], readings[index] = task, reading
+        again = [i for i, (best, *_) in enumerate(results) if i in held or (any(best.faults) and beam < _SECOND_BEAM)]
+        retried = self._candidates([tasks[i] for i in again], [readings[i] for i in again], max(beam, _SECOND_BEAM))
+        for index, candidates in zip(again, retried, strict=True):
             results[index] = candidates
-    return [
-        [_in_halves(network, task.reading, beam)] if candidates[0].faults.short else candidates
-        for task, candidates in zip(tasks, results, strict=True)
-    ]
+        return [
+            [self._in_halves(reading, target, beam)] if candidates[0].faults.short else candidates
+            for reading, candidates in zip(readings, results, strict=True)
+        ]
 
+    def _read(self, tasks: Sequence[Task]) -> list[Reading]:
+        own = [task.reading if self._is_tagger else None for task in tasks]
+        unread = iter(read(self.network, [task.passage for task, its in zip(tasks, own, strict=True) if not its]))
+        return [reading or next(unread) for reading in own]
 
-def _candidates(network: Network, tasks: Sequence[Task], beam: int) -> list[list[Candidate]]:
-    def candidate(hypothesis: Hypothesis, task: Task) -> Candidate:
-        source = task.reading.passage.tokens
-        decoded = network.vocabulary.decode(hypothesis.pieces, hypothesis.forms, task.reading.source)
+    def _candidates(self, tasks: Sequence[Task], readings: Sequence[Reading], beam: int) -> list[list[Candidate]]:
+        return [
+            sorted((self._candidate(each, task, reading) for each in hypotheses), key=lambda each: each.faults)
+            for task, reading, hypotheses in zip(tasks, readings, search(self.network, readings, beam), strict=True)
+        ]
+
+    def _candidate(self, hypothesis: Hypothesis, task: Task, reading: Reading) -> Candidate:
+        source, vocabulary = task.passage.tokens, self.network.vocabulary
+        decoded = vocabulary.decode(hypothesis.pieces, hypothesis.forms, reading.source)
         output = without_loops(decoded, source)
-        text = finish(output, source, network.vocabulary.lexicon)
+        finished = finish(output, source, vocabulary.lexicon)
         looped = len(output) < len(decoded) or not hypothesis.ended
-        return Candidate(
-            text, exp(hypothesis.score), Faults(too_short(output, source), looped, count_lost(task.keep, text))
-        )
+        lost = count_lost(words_to_keep(source, task.tags), join(finished))
+        faults = Faults(too_short(output, source, vocabulary.lexicon.target), looped, lost)
+        signs = signs_of(hypothesis, reading.source, task, finished, faults)
+        return Candidate(finished, confidence_of(signs, self.network.manifest.calibration), faults, signs)
 
-    return [
-        sorted((candidate(hypothesis, task) for hypothesis in hypotheses), key=lambda each: each.faults)
-        for task, hypotheses in zip(tasks, search(network, [task.reading for task in tasks], beam), strict=True)
-    ]
-
-
-def _in_halves(network: Network, reading: Reading, beam: int) -> Candidate:
-    """A passage of which the model leaves much out, in two parts. What it can't translate stays as it was."""
-    tokens = reading.passage.tokens
-    if sum(token.kind == WORD for token in tokens) < 2:
-        return Candidate(join(Token(token.verbatim, glued=token.glued) for token in tokens), 0.0)
-    (first, *_), (second, *_) = translate_passages(network, [*map(Task, read(network, halves(reading)))], beam)
-    return Candidate(f"{first.text} {second.text}", min(first.confidence, second.confidence))
+    def _in_halves(self, reading: Reading, target: str, beam: int) -> Candidate:
+        """A passage of which the model leaves much out, in two parts. What it can't translate stays as it was."""
+        tokens = reading.passage.tokens
+        if sum(token.kind == WORD for token in tokens) < 2:
+            return Candidate([Token(token.verbatim, token.kind, token.glued) for token in tokens], 0.0)
+        tasks = [Task(half, [None] * len(half.tokens)) for half in halves(reading)]
+        (first, *_), (second, *_) = self.translate(tasks, target, beam)
+        joined = [*first.tokens, replace(second.tokens[0], glued=False), *second.tokens[1:]]
+        return Candidate(joined, min(first.confidence, second.confidence))

@@ -1,9 +1,8 @@
 """The ways in which a small model fails outright: it stops too soon, loops, or skips a word."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from smolmix.tagging.words import Word
 from smolmix.text.languages import ENGLISH, ENGLISH_STOP_WORDS
 from smolmix.text.tags import NAME
 from smolmix.text.tokens import WORD, Token
@@ -20,16 +19,15 @@ class Faults(NamedTuple):
     lost: int = 0
 
 
-def words_to_keep(words: Iterable[Word]) -> list[str]:
+def words_to_keep(tokens: Sequence[Token], tags: Sequence[str | None]) -> list[str]:
     """The beginnings of the names and the telling English words, since a translation may inflect them."""
     return [
-        word.text[:_STEM].lower()
-        for word in words
-        if word.language in (NAME, ENGLISH)
-        and word.probability > 0.8
-        and len(word.text) >= _STEM
-        and word.text.isascii()
-        and word.text.lower() not in ENGLISH_STOP_WORDS
+        token.text[:_STEM].lower()
+        for token, tag in zip(tokens, tags, strict=True)
+        if tag in (NAME, ENGLISH)
+        and len(token.text) >= _STEM
+        and token.text.isascii()
+        and token.text.lower() not in ENGLISH_STOP_WORDS
     ]
 
 
@@ -50,10 +48,10 @@ def without_loops(output: list[Token], source: Sequence[Token]) -> list[Token]:
     return output if dropped and dropped <= 2 * (len(source) - len(_said_once(source))) else kept
 
 
-def too_short(output: Sequence[Token], source: Sequence[Token]) -> bool:
+def too_short(output: Sequence[Token], source: Sequence[Token], target: str = ENGLISH) -> bool:
     """Whether the output has too few words to say all that the source does."""
     said, asked = (sum(token.kind == WORD for token in tokens) for tokens in (output, source))
-    return said == 0 or said < 0.55 * asked - 1.5
+    return said == 0 or said < (0.55 if target == ENGLISH else 0.4) * asked - 1.5  # English has more small words.
 
 
 def _said_once(tokens: Sequence[Token]) -> list[Token]:

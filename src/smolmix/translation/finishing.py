@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from smolmix.runtime.vocabulary import Lexicon
+from smolmix.runtime.lexicon import Lexicon
 from smolmix.text.sentences import is_stop
-from smolmix.text.tokens import LINK, MARK, NUMBER, SYMBOL, WORD, Token, join
+from smolmix.text.tokens import LINK, MARK, NUMBER, SYMBOL, WORD, Token
 
 _UNITS = frozenset("st nd rd th s am pm kg km gb mb ml mg cm mm".split())
 _OPENERS = "\"'(/-:"
 
 
-def finish(output: list[Token], source: Sequence[Token], lexicon: Lexicon) -> str:
+def finish(output: list[Token], source: Sequence[Token], lexicon: Lexicon) -> list[Token]:
     """
-    >>> from smolmix.text.tokens import tokenize
-    >>> finish(tokenize("send the ipad."), tokenize("iPad bhejo OD-1 !!!"), Lexicon())
+    >>> from smolmix.text.tokens import join, tokenize
+    >>> join(finish(tokenize("send the ipad."), tokenize("iPad bhejo OD-1 !!!"), Lexicon()))
     'Send the iPad OD-1!!!'
     """
     stop = output[-1:] if output and is_stop(output[-1]) else []
@@ -24,10 +24,14 @@ def finish(output: list[Token], source: Sequence[Token], lexicon: Lexicon) -> st
     body += _missing_spans(body, source)
     if (is_stop(last := source[-1]) and len(last.text) > 1 and last.text[0] in ".!?") or last.text in (",", ";", ":"):
         stop = [last]
+        body = body[:-1] if body and body[-1].text in (",", ";", ":") else body
     spellings = {lexicon.fold(token.text): token.text for token in source if _is_lossy(token, lexicon)}
     closers = {token.text for token in source if token.glued}  # Such as the second asterisk of *bold*.
     tokens: list[Token] = []
+    quotes = sum(token.text in '"“”«»' for token in source)
     for token in body:
+        if token.text == '"' and (quotes := quotes - 1) < 0:  # The model may open a quotation that nothing closes.
+            continue
         if token.kind == WORD:
             text = spellings.get(token.text.lower()) or _cased(token.text, tokens)
             token = token if text == token.text else replace(token, text=text)
@@ -36,7 +40,7 @@ def finish(output: list[Token], source: Sequence[Token], lexicon: Lexicon) -> st
         elif token.glued and tokens and not _may_touch(tokens[-1], token):
             token = replace(token, glued=False)
         tokens.append(token)
-    return join([*tokens, *(replace(token, glued=True) for token in stop)])
+    return [*tokens, *(replace(token, glued=True) for token in stop)]
 
 
 def _missing_spans(output: Sequence[Token], source: Sequence[Token]) -> list[Token]:

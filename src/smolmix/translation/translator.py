@@ -1,25 +1,29 @@
-"""The translator: which passages need translating, and how their translations go back into the text."""
+"""The translator: which passages need translating, by which engine, and how they go back into the text."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypedDict, Unpack, overload
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Literal, TypedDict, Unpack, overload
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from smolmix.errors import InputError
+from smolmix.runtime.folder import SHIPPED_BY_TARGET, Model, locate
 from smolmix.runtime.network import Network
-from smolmix.runtime.reading import Floats
+from smolmix.runtime.reading import Floats, Reading, map_readings
 from smolmix.tagging.labels import THRESHOLD
-from smolmix.tagging.probabilities import COLUMN, NATIVE, read_and_tag
+from smolmix.tagging.probabilities import COLUMN, NATIVE, tag_readings
 from smolmix.tagging.tagged import Tagged
 from smolmix.tagging.words import Word, words_of
 from smolmix.text.inputs import check_range, map_texts
 from smolmix.text.languages import ENGLISH, LANGUAGES, language_of_script
 from smolmix.text.tags import MIXED, UNKNOWN
 from smolmix.text.tokens import WORD, Token, replace_spans
-from smolmix.translation.faults import words_to_keep
-from smolmix.translation.passages import Candidate, Task, translate_passages
+from smolmix.translation.engine import SmolEngine
+from smolmix.translation.glossary import Glossary, Terms
+from smolmix.translation.tasks import Candidate, Engine, Task
 
 WIDEST_BEAM = 32
 
@@ -30,15 +34,16 @@ class Translation:
     label: str
     """The source's language, `mixed`, or `unknown` if it is not supported and so came back unchanged."""
     confidence: float
-    """From 0 to 1: the model's mean probability for a piece of its least sure sentence."""
+    """From 0 to 1: the chrF that such a translation is expected to have against a reference."""
     alternatives: list[str]
 
 
 class Options(TypedDict, total=False):
-    to: str
+    to: str | None
     source: str | None
     beam: int
     alternatives: int
+    glossary: Terms | None
 
 
 class _Edit(Struct, frozen=True):
@@ -48,14 +53,24 @@ class _Edit(Struct, frozen=True):
 
 
 class Translator:
-    """Translates with the shipped model, or with the one in a folder. Threads may share one.
+    """Translates with the shipped models, or with another in place of the one that writes the same language.
+
+    `model` is a model folder, or `hf:` and a Hugging Face model. Words are tagged by the model if it can,
+    or else by the shipped one, unless `tagger` names another. Threads may share a translator.
 
     >>> Translator(threads=1).translate(["payment nahi hua", "All good."], beam=4)
     ["The payment wasn't done.", 'All good.']
     """
 
-    def __init__(self, model: str | os.PathLike[str] | None = None, *, threads: int | None = None) -> None:
-        self.network = Network(model, threads)
+    def __init__(self, model: Model | None = None, *, threads: int | None = None, tagger: Model | None = None) -> None:
+        self.network = Network.for_tagging(tagger or model, threads)
+        self._path, self._manifest = locate(model)
+        self.digest, self.target = self._manifest.digest, self._manifest.target
+        model, tagger = (Path(each).absolute() if each and Path(each).is_dir() else each for each in (model, tagger))
+        self._again = partial(Translator, model, threads=threads, tagger=tagger)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._again, ()
 
     @overload
     def translate(self, text: str, *, details: Literal[False] = ..., **options: Unpack[Options]) -> str: ...
@@ -72,57 +87,136 @@ class Translator:
     def translate(
         self, text: str | Iterable[str], *, details: bool = False, **options: Unpack[Options]
     ) -> str | Translation | list[str] | list[Translation]:
-        """Translate a text, or each of several, into English.
+        """Translate a text, or each of several, into the language `to`. By default that is the model's own.
 
         `details` gives a `Translation` in place of a string, with up to `alternatives` other readings.
         `beam` is the width of the search. `source` names the language that is mixed with English, which
-        makes sure that nothing is turned away as unsupported.
+        makes sure that nothing is turned away as unsupported. `glossary` maps terms to their translations,
+        or to None to keep them.
         """
 
         def convert(texts: list[str]) -> list[str] | list[Translation]:
-            translations = [translation for translation, _ in self.translate_and_tag(texts, **options)]
-            return translations if details else [translation.text for translation in translations]
+            if details:
+                return [translation for translation, _ in self.translate_and_tag(texts, **options)]
+            edits = self._edit(texts, None, **options)
+            return [replace_spans(text, _replacements(its, 0)) for text, its in zip(texts, edits, strict=True)]
 
         return map_texts(convert, text)
 
-    def translate_and_tag(
-        self, texts: Sequence[str], to: str = ENGLISH, source: str | None = None, beam: int = 1, alternatives: int = 0
-    ) -> list[tuple[Translation, Tagged]]:
+    def translate_and_tag(self, texts: Sequence[str], **options: Unpack[Options]) -> list[tuple[Translation, Tagged]]:
         """Each text's translation, with the tags that come from the same pass."""
-        _check(to, source, beam, alternatives)
-        edits: list[list[_Edit]] = [[] for _ in texts]
         words: list[list[Word]] = [[] for _ in texts]
-        for block in read_and_tag(self.network, texts):
-            tasks = []
-            for reading, probabilities in block:
-                words[reading.passage.text] += (its_words := words_of(reading.passage.tokens, probabilities))
-                if _needs_translating(reading.passage.tokens, probabilities, source):
-                    tasks.append(Task(reading, words_to_keep(its_words)))
-            translated = translate_passages(self.network, tasks, max(beam, alternatives + 1))
-            for passage, candidates in zip((task.reading.passage for task in tasks), translated, strict=True):
-                edits[passage.text].append(_Edit(passage.tokens[0].start, passage.tokens[-1].end, candidates))
+        edits = self._edit(texts, words, **options)
+        source, alternatives = options.get("source"), options.get("alternatives", 0)
         return [_assemble(*parts, source, alternatives) for parts in zip(texts, edits, words, strict=True)]
 
+    @cached_property
+    def own_engine(self) -> Engine:
+        if not self._manifest.pretrained:
+            return self._open(self._path)
+        from smolmix.translation.pretrained import PretrainedEngine
 
-def _check(to: str, source: str | None, beam: int, alternatives: int) -> None:
-    if to != ENGLISH:
-        raise InputError(f"Can't translate to {to!r}: the only target is {ENGLISH!r}")
-    if source not in (None, *LANGUAGES):
-        raise InputError(f"Can't translate from {source!r}: choose from {', '.join(LANGUAGES)}")
-    check_range("beam", beam, 1, WIDEST_BEAM)
-    check_range("alternatives", alternatives, 0, WIDEST_BEAM)
+        return PretrainedEngine(self._path, self._manifest, self.network.threads)
+
+    @cached_property
+    def engines(self) -> dict[str, Engine]:
+        """The engine for each language that can be written."""
+        shipped = {to: self._open(folder) for to, folder in SHIPPED_BY_TARGET.items()}
+        return shipped | dict.fromkeys(self.own_engine.targets, self.own_engine)
+
+    def _open(self, folder: Model) -> Engine:
+        is_tagger = folder == self.network.folder
+        return SmolEngine(self.network if is_tagger else Network(folder, self.network.threads), is_tagger)
+
+    def _edit(
+        self,
+        texts: Sequence[str],
+        words: list[list[Word]] | None,
+        to: str | None = None,
+        source: str | None = None,
+        beam: int = 1,
+        alternatives: int = 0,
+        glossary: Terms | None = None,
+    ) -> list[list[_Edit]]:
+        """What to change in each text. Its tagged words are added to `words`."""
+        to = self.target if to is None else to
+        if to not in self.engines:
+            raise InputError(f"Can't translate to {to!r}: choose from {', '.join(self.engines)}")
+        if source not in (None, ENGLISH, *LANGUAGES):
+            raise InputError(f"Can't translate from {source!r}: choose from {', '.join((*LANGUAGES, ENGLISH))}")
+        check_range("alternatives", alternatives, 0, WIDEST_BEAM)
+        beam = max(check_range("beam", beam, 1, WIDEST_BEAM), alternatives + 1)
+        terms = None if glossary is None else Glossary.of(glossary, self.network.vocabulary.lexicon)
+        edits: list[list[_Edit]] = [[] for _ in texts]
+
+        def work(readings: list[Reading]) -> Iterator[tuple[Reading, Floats, list[Candidate]]]:
+            tags = tag_readings(self.network, readings)
+            return zip(readings, tags, self._translate(readings, tags, to, source, beam, terms), strict=True)
+
+        for block in map_readings(self.network, texts, work):
+            for reading, probabilities, candidates in block:
+                text, tokens = reading.passage.text, reading.passage.tokens
+                if candidates:
+                    edits[text].append(_Edit(tokens[0].start, tokens[-1].end, candidates))
+                if words is not None:
+                    words[text] += words_of(tokens, probabilities)
+        return edits
+
+    def _translate(
+        self,
+        readings: list[Reading],
+        tags: list[Floats],
+        to: str,
+        source: str | None,
+        beam: int,
+        terms: Glossary | None,
+    ) -> list[list[Candidate]]:
+        """Each passage's candidates, or none if it is to stay as it is. Every way leads through English."""
+        results: list[list[Candidate]] = [[] for _ in readings]
+        mixed: dict[int, Task] = {}
+        english: dict[int, Candidate] = {}
+        for index, (reading, probabilities) in enumerate(zip(readings, tags, strict=True)):
+            language = _language(reading.passage.tokens, probabilities, source, to)
+            if language is None or (language == to and not terms):
+                continue
+            task = Task.of(reading, probabilities)
+            task = terms.apply(task) if terms else task
+            if language == MIXED and _has_words(task.passage.tokens):
+                mixed[index] = task
+            else:
+                english[index] = Candidate(task.passage.tokens, 1.0)
+                results[index] = [english[index]] * (task.reading is None)
+        translated = self.engines[ENGLISH].translate(list(mixed.values()), ENGLISH, beam) if mixed else []
+        for index, candidates in zip(mixed, translated, strict=True):
+            results[index], english[index] = candidates, candidates[0]
+        if to != ENGLISH and (english := {index: each for index, each in english.items() if _has_words(each.tokens)}):
+            translated = self.engines[to].translate([Task.untagged(each.tokens) for each in english.values()], to, beam)
+            for (index, first), candidates in zip(english.items(), translated, strict=True):
+                results[index] = [replace(each, confidence=each.confidence * first.confidence) for each in candidates]
+        return results
 
 
-def _needs_translating(tokens: Sequence[Token], probabilities: Floats, source: str | None) -> bool:
-    """Whether a passage has a word of a supported language, and is not mostly in an unsupported one."""
-    rows = [row for token, row in zip(tokens, probabilities.tolist(), strict=True) if token.kind == WORD]
-    native = [sum(row[NATIVE]) + row[COLUMN[MIXED]] for row in rows]
-    unknown = [row[COLUMN[UNKNOWN]] for row in rows]
+def _language(tokens: Sequence[Token], probabilities: Floats, source: str | None, to: str) -> str | None:
+    """`mixed` for a passage with a word of a supported language, or English, or None if it can't or needn't change."""
+    words = [(token, row) for token, row in zip(tokens, probabilities.tolist(), strict=True) if token.kind == WORD]
+    scripts = {language_of_script(token.text[0]) for token, _ in words}
+    if scripts <= {to}:
+        return None
+    if scripts != {None}:
+        return MIXED
+    if source == ENGLISH:
+        return ENGLISH
+    native = [sum(row[NATIVE]) + row[COLUMN[MIXED]] for _, row in words]
+    unknown = [row[COLUMN[UNKNOWN]] for _, row in words]
     if source:
         native, unknown = [ours + theirs for ours, theirs in zip(native, unknown, strict=True)], []
-    if max(native, default=0) > 0.5 and sum(native) > sum(unknown):
-        return True
-    return any(language_of_script(token.text[0]) for token in tokens if token.kind == WORD)
+    if max(native) > 0.5 and sum(native) > sum(unknown):
+        return MIXED
+    return ENGLISH if sum(unknown) < 0.4 * len(words) else None
+
+
+def _has_words(tokens: Sequence[Token]) -> bool:
+    return any(token.kind == WORD for token in tokens)
 
 
 def _assemble(
@@ -133,8 +227,10 @@ def _assemble(
     for word in unsupported if source else ():
         word.language = source or word.language
     tagged = Tagged.of(text, words, THRESHOLD)
-    untouched = 0.0 if unsupported and tagged.label == UNKNOWN else 1.0
-    confidence = min((edit.candidates[0].confidence for edit in edits), default=untouched)
+    confidence = 0.0 if unsupported and tagged.label == UNKNOWN else 1.0
+    if edits:
+        lengths = [edit.end - edit.start for edit in edits]
+        confidence = sum(e.candidates[0].confidence * n for e, n in zip(edits, lengths, strict=True)) / sum(lengths)
     return Translation(best, tagged.label, round(confidence, 4), others), tagged
 
 
