@@ -1,3 +1,5 @@
+import socket
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -50,3 +52,13 @@ def smolmix_cli():
     return lambda *arguments, input=None: CliRunner().invoke(
         main, list(map(str, arguments)), input, catch_exceptions=False
     )
+
+
+@pytest.fixture(scope="session")
+def free_ports():
+    def find(count):
+        with ExitStack() as stack:
+            servers = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+            return [server.getsockname()[1] for server in servers]
+
+    return find

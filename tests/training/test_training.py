@@ -40,7 +40,9 @@ def new_trainer(toy_recipe, vocabulary, tmp_path):
     def new(training, parts=None, **changes):
         torch.manual_seed(0)
         model = SMoL(replace(toy_recipe.model, pieces=len(vocabulary), **parts or {}))
-        return Trainer(model, replace(toy_recipe, training=training, **changes), training, tmp_path / "checkpoint.pt")
+        return Trainer(
+            model, Objective, replace(toy_recipe, training=training, **changes), training, tmp_path / "checkpoint.pt"
+        )
 
     return new
 
@@ -55,7 +57,7 @@ def test_the_toy_model_translates_and_tags_sentences_that_it_never_saw(toy_run, 
 
 def test_the_folder_holds_no_pickle_and_no_path(toy_run):
     files = list((toy_run / "model").iterdir())
-    assert {file.suffix for file in files} == {".json", ".model", ".onnx", ".safetensors"}
+    assert {file.suffix for file in files} == {".json", ".marisa", ".model", ".onnx", ".safetensors"}
     assert not any(b"site-packages" in file.read_bytes() or b"smolmix/" in file.read_bytes() for file in files)
 
 
@@ -82,7 +84,7 @@ def assert_agrees(model, folder, texts):
 
 def test_the_export_agrees_with_the_float_model(toy_run, toy_recipe, vocabulary):
     model = SMoL(replace(toy_recipe.model, pieces=len(vocabulary)))
-    best = Trainer(model, toy_recipe, toy_recipe.training, toy_run / "training.pt").best
+    best = Trainer(model, Objective, toy_recipe, toy_recipe.training, toy_run / "training.pt").best
     assert_agrees(best, toy_run / "model", ["nayi kitab lao. 7 baje purani black gaadi mat bhejo", "chabi dekho"])
 
 
@@ -98,7 +100,7 @@ def test_pretraining_learns_to_fill_in_masked_words(toy_run, toy_recipe, vocabul
 
     fresh = new_trainer(Training(steps=1)).model
     pretrained = Trainer(
-        new_trainer(Training(steps=1)).model, toy_recipe, toy_recipe.pretraining, toy_run / "pretraining.pt"
+        new_trainer(Training(steps=1)).model, Objective, toy_recipe, toy_recipe.pretraining, toy_run / "pretraining.pt"
     )
     assert pretrained.progress.step == toy_recipe.pretraining.steps
     assert loss(pretrained.model) < 0.9 * loss(fresh)
@@ -112,7 +114,7 @@ def test_each_auxiliary_loss_trains_its_head_in_proportion_to_its_weight(new_tra
     def gradient(weight):
         model = new_trainer(Training(steps=1), PLAIN).model
         objective = Objective(model, LossWeights(**{name: weight}))
-        objective.total(objective(batches[0])).backward()
+        objective.weights.total(objective(batches[0])).backward()
         gradient = model.get_submodule(head).output.weight.grad
         return 0 if gradient is None else gradient.norm().item()
 

@@ -5,7 +5,8 @@ import json
 import logging
 import shutil
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -17,9 +18,10 @@ from safetensors.torch import save
 from torch import Tensor, nn
 from torch.export import Dim
 
-from smolmix.runtime.folder import DECODER, EMBEDDER, ENCODER, FORMAT, MANIFEST, TAGGER, WEIGHTS, Manifest
+from smolmix.runtime.folder import DECODER, EMBEDDER, ENCODER, FORMAT, TAGGER, WEIGHTS, Manifest, write_manifest
 from smolmix.runtime.vocabulary import COLUMNS, PAD, Vocabulary
 from smolmix.text.tags import TAGS
+from smolmix.training.data.batches import Batch
 from smolmix.training.model.attention import only
 from smolmix.training.model.decoder import Memory
 from smolmix.training.model.encoder import in_sentence
@@ -29,15 +31,12 @@ from smolmix.training.quantization import quantize
 Step = Callable[..., Sequence[Tensor]]
 
 
-def export(model: SMoL, vocabulary: Vocabulary, folder: Path) -> None:
-    """Write a model folder. One that is already there stays whole until the new one is complete."""
-    partial = folder.with_name(f"{folder.name}.partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir(parents=True)
-    int8 = quantize(model)
+def export(model: SMoL, vocabulary: Vocabulary, folder: Path, sample: Sequence[Batch], tags: bool = True) -> None:
+    """Write a model into an empty folder. `sample` has typical pairs, and `tags` says that the tag head is trained."""
+    int8 = quantize(model, sample)
     tensors = dict(chain(int8.named_parameters(), int8.named_buffers()))
     weights = save(tensors)
-    (partial / WEIGHTS).write_bytes(weights)
+    (folder / WEIGHTS).write_bytes(weights)
 
     # Examples of each input, with axes of different sizes so that the exporter takes none for another.
     source, pieces = torch.ones(2, 7, COLUMNS, dtype=torch.long), torch.ones(2, 5, dtype=torch.long)
@@ -65,13 +64,27 @@ def export(model: SMoL, vocabulary: Vocabulary, folder: Path) -> None:
     for name, (step, inputs) in graphs.items():
         graph = _trace(_Wrapper(int8, step), inputs)
         _point_into(weights, graph, int8)
-        onnx_ir.save(graph, partial / name)
+        onnx_ir.save(graph, folder / name)
 
-    vocabulary.save(partial)
+    vocabulary.save(folder)
     teacher = [round(value, 4) for value in model.sentence_head.teacher.tolist()] if model.sentence_head else []
-    digest = hashlib.sha256(weights).hexdigest()[:12]
-    manifest = Manifest(FORMAT, digest, list(TAGS), msgspec.to_builtins(model.shape), teacher)
-    (partial / MANIFEST).write_bytes(msgspec.json.encode(manifest) + b"\n")
+    shape, target = msgspec.to_builtins(model.shape), vocabulary.lexicon.target
+    write_manifest(folder, Manifest(FORMAT, digest_of(folder), list(TAGS) * tags, shape, teacher, target))
+
+
+def digest_of(folder: Path) -> str:
+    """A name for what the files say, leaving out the graphs, whose bytes differ from exporter to exporter."""
+    files = sorted(file for file in folder.iterdir() if file.suffix != ".onnx")
+    return hashlib.sha256(b"".join(hashlib.sha256(file.read_bytes()).digest() for file in files)).hexdigest()[:12]
+
+
+@contextmanager
+def replacing(folder: Path) -> Iterator[Path]:
+    """An empty folder to fill. A model that is already at `folder` stays whole until this one is complete."""
+    partial = folder.with_name(f"{folder.name}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir(parents=True)
+    yield partial
     shutil.rmtree(folder, ignore_errors=True)
     partial.rename(folder)
 

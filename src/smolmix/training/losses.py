@@ -25,6 +25,17 @@ class LossWeights(Struct, frozen=True, forbid_unknown_fields=True):
     reconstruction: Weight = 0.3
     label_smoothing: Share = 0.1
 
+    def total(self, losses: dict[str, Tensor]) -> Tensor:
+        weights = {
+            "translation": 1 - self.label_smoothing,
+            "smoothing": self.label_smoothing,
+            "forms": 0.5,
+            "tags": self.tags,
+            "switches": self.switches,
+            "reconstruction": self.reconstruction,
+        }
+        return torch.stack([weights[name] * loss for name, loss in losses.items()]).sum()
+
 
 class Objective(nn.Module):
     def __init__(self, model: SMoL, weights: LossWeights) -> None:
@@ -32,17 +43,6 @@ class Objective(nn.Module):
         self.model = model
         self.weights = weights
         self.likelihood = Likelihood()
-
-    def total(self, losses: dict[str, Tensor]) -> Tensor:
-        weights = {
-            "translation": 1 - self.weights.label_smoothing,
-            "smoothing": self.weights.label_smoothing,
-            "forms": 0.5,
-            "tags": self.weights.tags,
-            "switches": self.weights.switches,
-            "reconstruction": self.weights.reconstruction,
-        }
-        return torch.stack([weights[name] * loss for name, loss in losses.items()]).sum()
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         """Each loss that the batch has labels for, summed over its pieces."""

@@ -8,7 +8,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from smolmix.errors import RecipeError
-from smolmix.text.languages import ENGLISH, SCRIPTED
+from smolmix.text.languages import ENGLISH, NAMES, SCRIPTED
+from smolmix.text.tags import MIXED
 from smolmix.training.data.corpora import Corpus
 from smolmix.training.data.dataset import Corpora
 from smolmix.training.data.sampling import Augmentation
@@ -61,22 +62,54 @@ class Distillation(Struct, frozen=True, forbid_unknown_fields=True):
     epochs: Size = 6
 
 
-class Recipe(Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind", tag="translation"):
+class BackTranslation(Struct, frozen=True, forbid_unknown_fields=True):
+    """The `[back_translation]` table: a first stage that trains a reverse model, and makes more pairs with it."""
+
+    english: list[Corpus]
+    """English text, each with the `language` to mix it with."""
+    training: Training
+
+
+class Run(Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind"):
+    """What every way of training a translator has."""
+
     data: Corpora
     training: Training
-    pretraining: Pretraining = Pretraining()
-    distillation: Distillation | None = None
-    model: Shape = Shape()
+    target: str = ENGLISH
+    """The language to write. For any but English, the pairs are turned round."""
     loss: LossWeights = LossWeights()
     augmentation: Augmentation = Augmentation()
     optimization: Optimization = Optimization()
     seed: Count = 1
     compile: bool = False
     """Compile the layers, which takes a C++ compiler and a minute or two, and pays in a long run."""
-    start_from: Path | None = None
-    """A model folder whose shape, vocabulary and weights to go on from, in place of `[model]`."""
 
     def __post_init__(self) -> None:
+        if self.target not in (*NAMES, MIXED):
+            raise ValueError(f"`target` must be one of {', '.join(NAMES)}")
+
+
+class PretrainedRecipe(Run, frozen=True, tag="pretrained", kw_only=True):
+    base: str
+    """A Hugging Face sequence-to-sequence model, or its folder."""
+    native_script: bool = False
+    """Put romanized words into native script first, in training and whenever the model is used."""
+    new_pieces: Size = 2000
+    """The most pieces to add for words that the model's vocabulary can't spell."""
+
+
+class Recipe(Run, frozen=True, tag="translation"):
+    pretraining: Pretraining = Pretraining()
+    back_translation: BackTranslation | None = None
+    distillation: Distillation | None = None
+    model: Shape = Shape()
+    start_from: Path | None = None
+    """A model folder whose shape, vocabulary and weights to go on from, in place of `[model]`."""
+    keep_tagger: bool = False
+    """Leave the embeddings, the lower layers and their heads as `start_from` has them."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         has_text = any(corpus.language != ENGLISH for corpus in self.data.text)
         if self.pretraining.progress(0, 0) < 1 and not has_text:
             raise ValueError("`pretraining` needs mixed text in `data.text`")
@@ -85,6 +118,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind", 
 class TransliterationRecipe(Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind", tag="transliteration"):
     spellings: list[Corpus]
     """Lines of Latin letters, a tab and the same words in native script."""
+    attestations: list[Corpus] = []
+    """The same, but too loosely matched to learn letters from. They show only what people mean by a spelling."""
     text: list[Corpus] = []
     """Files whose first column has text in native script, for word frequencies and context."""
 
@@ -93,10 +128,13 @@ class TransliterationRecipe(Struct, frozen=True, forbid_unknown_fields=True, tag
             raise ValueError(f"the `language` of spellings must be one of {', '.join(SCRIPTED)}")
 
 
-def load_recipe(path: Path) -> Recipe | TransliterationRecipe:
+AnyRecipe = Recipe | PretrainedRecipe | TransliterationRecipe
+
+
+def load_recipe(path: Path) -> AnyRecipe:
     """Read a recipe. The paths in it are relative to its folder."""
     try:
         table = {"kind": "translation"} | tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return msgspec.convert(table, Recipe | TransliterationRecipe, dec_hook=lambda _, value: path.parent / value)
+        return msgspec.convert(table, AnyRecipe, dec_hook=lambda _, value: path.parent / value)
     except (OSError, ValueError, msgspec.ValidationError) as error:
         raise RecipeError(f"Can't use the recipe {path}: {error}") from error

@@ -1,102 +1,79 @@
-"""A whole training run: the data, the vocabulary, the two stages and the export."""
+"""A whole training run, of whichever kind the recipe asks for."""
 
 import gc
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
-from random import Random
 
-import numpy as np
 import torch
 from msgspec.structs import replace
 
 from smolmix.errors import InputError
-from smolmix.runtime.folder import LEXICON
-from smolmix.runtime.vocabulary import Vocabulary
-from smolmix.training.data.batches import Batch, Batcher
-from smolmix.training.data.dataset import Dataset, Pool
-from smolmix.training.data.lexicon import learn_lexicon
-from smolmix.training.data.sampling import Sampler
-from smolmix.training.data.subwords import learn_vocabulary
-from smolmix.training.distillation import distil
-from smolmix.training.export import export
+from smolmix.text.tags import MIXED
+from smolmix.training import processes
+from smolmix.training.back_translation import back_translate
+from smolmix.training.data.dataset import Dataset
 from smolmix.training.losses import LossWeights
-from smolmix.training.model.smol import SMoL
-from smolmix.training.quantization import load_model
-from smolmix.training.recipe import Recipe, load_recipe
-from smolmix.training.trainer import Trainer
+from smolmix.training.recipe import AnyRecipe, PretrainedRecipe, Recipe, Run, load_recipe
+from smolmix.training.stages import train_smol
 from smolmix.training.transliteration.build import build_all
 
 log = logging.getLogger(__name__)
 
-_VOCABULARY_SAMPLE = 300_000
 
-
-def train(recipe_file: str | os.PathLike[str], folder: str | os.PathLike[str]) -> Path:
+def train(recipe: str | os.PathLike[str] | AnyRecipe, folder: str | os.PathLike[str]) -> Path:
     """Train in `folder`, or go on with the run that is there, and return the folder of the finished model."""
-    recipe, folder = load_recipe(Path(recipe_file)), Path(folder)
+    with processes.joined():
+        return _train(load_recipe(Path(recipe)) if isinstance(recipe, str | os.PathLike) else recipe, Path(folder))
+
+
+def _train(recipe: AnyRecipe, folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Can't train in {folder}: {error}") from error
     if isinstance(recipe, Recipe):
-        _train_translator(recipe, folder)
-    else:
+        recipe = _with_back_translations(recipe, folder)
+        train_smol(recipe, _prepare(recipe), folder)
+    elif isinstance(recipe, PretrainedRecipe):
+        from smolmix.training.pretrained import train_pretrained
+
+        train_pretrained(recipe, _prepare(recipe), folder)
+    elif not processes.rank():
         build_all(recipe, folder / "model")
     return folder / "model"
 
 
-def _train_translator(recipe: Recipe, folder: Path) -> None:
+def _prepare(recipe: Run) -> Dataset:
     torch.manual_seed(recipe.seed)
     log.info("preparing the corpora")
     gc.disable()  # Or every collection would walk the corpora.
     try:
-        dataset = Dataset.load(recipe.data, recipe.seed)
+        return Dataset.load(recipe.data, recipe.seed, recipe.target)
     finally:
         gc.freeze()
         gc.enable()
-    vocabulary = _vocabulary(recipe, dataset, folder)
-    model = load_model(recipe.start_from) if recipe.start_from else SMoL(replace(recipe.model, pieces=len(vocabulary)))
-
-    def stream(
-        trainer: Trainer, pools: Sequence[Pool], masking: float, most_switches: Callable[[float], float]
-    ) -> Iterator[Batch]:
-        """Shuffled batches, seeded by the step so that a resumed run doesn't see the same ones again."""
-        random = Random(f"{recipe.seed} {trainer.progress.step}")
-        sampler = Sampler(dataset, recipe.augmentation, random)
-        size = recipe.optimization.batch
-        batcher = Batcher(vocabulary, size, masking, np.random.default_rng(random.getrandbits(64)))
-        while True:
-            batches = list(batcher.batches(islice(sampler.draw(pools, most_switches(trainer.done)), 8 * size)))
-            random.shuffle(batches)
-            yield from batches
-
-    if recipe.pretraining.progress(0, 0) < 1:
-        log.info("pretraining")
-        masked_only = replace(recipe, loss=LossWeights(tags=0, switches=0, reconstruction=1))
-        trainer = Trainer(model, masked_only, recipe.pretraining, folder / "pretraining.pt")
-        trainer.run(stream(trainer, dataset.unlabelled, recipe.pretraining.masking, lambda _: float("inf")))
-
-    log.info("training %d parameters", sum(parameter.numel() for parameter in model.parameters()))
-    trainer = Trainer(model, recipe, recipe.training, folder / "training.pt")
-    dev = [list(Batcher(vocabulary, recipe.optimization.batch).batches(examples)) for examples in dataset.dev]
-    trainer.run(stream(trainer, dataset.labelled, recipe.augmentation.word_dropout, recipe.training.most_switches), dev)
-    if recipe.distillation:
-        log.info("distilling %s", recipe.distillation.teacher)
-        examples = Sampler(dataset, recipe.augmentation, Random(recipe.seed)).draw(dataset.labelled)
-        distil(trainer.best, vocabulary, examples, recipe.distillation)
-    export(trainer.best, vocabulary, folder / "model")
 
 
-def _vocabulary(recipe: Recipe, dataset: Dataset, folder: Path) -> Vocabulary:
-    if recipe.start_from:
-        return Vocabulary.load(recipe.start_from)
-    if (folder / LEXICON).exists():
-        return Vocabulary.load(folder)
-    size = min(_VOCABULARY_SAMPLE, sum(len(pool.examples) for pool in dataset.labelled) * 3)
-    sample = islice(Sampler(dataset, recipe.augmentation, Random(recipe.seed)).draw(dataset.labelled), size)
-    vocabulary = learn_vocabulary(sample, learn_lexicon(dataset), recipe.model.pieces)
-    vocabulary.save(folder)
-    return vocabulary
+def _with_back_translations(recipe: Recipe, folder: Path) -> Recipe:
+    if not (settings := recipe.back_translation):
+        return recipe
+    log.info("training the reverse model")
+    mixed = replace(recipe.data, pairs=[each for each in recipe.data.pairs if each.mixed] or recipe.data.pairs)
+    reverse = Recipe(
+        replace(mixed, tagged=[], text=[], word_lists=0, glosses=[]),
+        settings.training,
+        MIXED,
+        LossWeights(tags=0, switches=0, reconstruction=0),
+        replace(recipe.augmentation, noise=0, joining=0),
+        recipe.optimization,
+        recipe.seed,
+        recipe.compile,
+        model=recipe.model,
+    )
+    model = _train(reverse, folder / "reverse")
+    with processes.first_before_the_rest():
+        made = [
+            back_translate(model, text, folder / f"back-translated-{n}.tsv") for n, text in enumerate(settings.english)
+        ]
+    return replace(recipe, data=replace(recipe.data, pairs=[*recipe.data.pairs, *made]))

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from smolmix.runtime.vocabulary import Lexicon
+from smolmix.runtime.lexicon import Lexicon
 from smolmix.text.spelling import sound_key
 from smolmix.training.data.examples import Example, Word
 

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from smolmix.runtime.vocabulary import FIRST_KEY, FORM, MASK, PIECE, SLOTS, Array, Vocabulary, pad
+from smolmix.runtime.vocabulary import FIRST_KEY, FORM, MASK, PAD, PIECE, SLOTS, Array, Vocabulary, pad
 from smolmix.text.tags import TAGS, switch_points
 from smolmix.text.tokens import WORD
 from smolmix.training.data.examples import Example
@@ -29,6 +29,11 @@ class Batch(NamedTuple):
     hidden: Tensor
     """The source pieces that are masked."""
     target: Tensor | None
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        source, target = (0 if x is None else int((x[..., PIECE] != PAD).sum()) for x in (self.source, self.target))
+        return {"source": source, "target": target, "pairs": len(self.source) if target else 0}
 
     def to(self, device: torch.device) -> "Batch":
         return Batch._make(None if tensor is None else tensor.to(device) for tensor in self)

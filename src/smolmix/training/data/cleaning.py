@@ -11,7 +11,6 @@ from smolmix.runtime.vocabulary import SLOTS
 from smolmix.text.sentences import is_stop, peel, split_sentences
 from smolmix.text.tokens import CODE, MARK, NUMBER, WORD, Token, tokenize
 
-_LONGEST = 60
 _LOOSE = re.compile(r" (?=[.,!?;:)](?: |$)|n't\b|'(?:s|m|d|re|ve|ll|t)\b)|(?<=\() ")
 _BARE_CONTRACTION = re.compile(
     r"\b((?:do|does|did|is|was|ca|have|could|would)n(?=t\b)|i(?=m\b)|(?:th|wh)at(?=s\b))", re.I
@@ -49,7 +48,7 @@ def _similar_length(source: Sequence[Token], target: Sequence[Token]) -> bool:
 
 def _fits(tokens: Sequence[Token]) -> bool:
     has_words = any(token.kind == WORD for token in tokens)
-    return has_words and len(tokens) <= _LONGEST and sum(token.protected for token in tokens) <= SLOTS
+    return has_words and sum(token.protected for token in tokens) <= SLOTS
 
 
 def _with_same_spans(source: Sequence[Token], target: Sequence[Token]) -> tuple[list[Token], list[Token]] | None:

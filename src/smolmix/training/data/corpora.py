@@ -1,6 +1,5 @@
 """The corpus files that a recipe names, and how each kind is read."""
 
-import gzip
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from smolmix.errors import RecipeError
+from smolmix.files.encoding import read_lines
 from smolmix.text.languages import ENGLISH, LANGUAGES
 from smolmix.text.sentences import split_sentences
 from smolmix.text.tags import OTHER, TAGS
@@ -41,14 +41,6 @@ class ParallelCorpus(Corpus, frozen=True):
     """The share of its pairs to keep: those whose sides agree best."""
     sources: Path | None = None
     """A text file, if the first column holds numbers of its lines and not the sources themselves."""
-
-
-def read_lines(path: Path) -> Iterator[str]:
-    try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
-            yield from (line.rstrip("\n") for line in lines)
-    except (OSError, EOFError, UnicodeError) as error:
-        raise RecipeError(f"Can't read {path} as UTF-8 text: {error}") from error
 
 
 def read_columns(path: Path) -> Iterator[tuple[str, str]]:
@@ -113,7 +105,7 @@ def _word(token: Token, tag: str | None) -> Word:
 
 
 def _columns(line: str, path: Path, number: int) -> tuple[str, str]:
-    columns = line.rstrip("\t").split("\t")
+    columns = line.rstrip("\t\r\n").split("\t")
     if len(columns) != 2:
         raise RecipeError(f"{path}, line {number}: expected 2 tab-separated columns, found {len(columns)}")
     return columns[0].strip(), columns[1].strip()

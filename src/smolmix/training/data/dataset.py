@@ -1,6 +1,6 @@
 """A recipe's corpora, read, aligned, filtered and tagged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from random import Random
 from typing import Self
@@ -14,10 +14,11 @@ from smolmix.training.data.alignment import align
 from smolmix.training.data.corpora import Corpus, ParallelCorpus, read_columns, read_pairs, read_tagged, read_text
 from smolmix.training.data.english import EnglishWords
 from smolmix.training.data.examples import Example
+from smolmix.training.data.reversal import turned_round
 from smolmix.training.data.silver import SilverTagger
 from smolmix.training.data.spellings import Spellings
 from smolmix.training.data.word_lists import word_list_examples
-from smolmix.training.model.shape import Count
+from smolmix.training.model.shape import Count, Size
 
 
 class Corpora(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,6 +34,12 @@ class Corpora(Struct, frozen=True, forbid_unknown_fields=True):
     """Lines of Latin letters, a tab and the same words in native script."""
     word_lists: Count = 0
     """How many sentences of random words to make, in supported languages and in others."""
+    glosses: list[Corpus] = []
+    """Lines of a word, a tab and its translation, the commonest first. They are looked up, not learned."""
+    known: Size = 60
+    """How often the pairs, by their weights, must have a word for the model to do without its gloss."""
+    longest: Size = 60
+    """Pairs with more tokens than this on a side are left out."""
 
     def __post_init__(self) -> None:
         if not self.pairs or not self.dev:
@@ -59,13 +66,19 @@ class Dataset:
     spellings: dict[str, Spellings]
 
     @classmethod
-    def load(cls, corpora: Corpora, seed: int) -> Self:
-        pairs = [(corpus, _usable_pairs(corpus)) for corpus in corpora.pairs]
+    def load(cls, corpora: Corpora, seed: int, target: str = ENGLISH) -> Self:
+        pairs = [(corpus, _usable_pairs(corpus, corpora.longest)) for corpus in corpora.pairs]
         english = EnglishWords(chain.from_iterable(examples for _, examples in pairs))
         labelled = []
         for language in LANGUAGES:
             if own := [(corpus, examples) for corpus, examples in pairs if corpus.language == language]:
                 labelled += _prepare(language, own, english)
+        dev = [_usable_pairs(corpus, corpora.longest) for corpus in corpora.dev]
+        if target != ENGLISH:
+            labelled = [replace(pool, examples=turned_round(pool.examples, target)) for pool in labelled]
+            dev = [turned for examples in dev if (turned := turned_round(examples, target))]
+            if not (dev and any(pool.examples for pool in labelled)):
+                raise RecipeError(f"`pairs` and `dev` each need a pair that is wholly in {target!r}, in its own script")
         labelled += [Pool(read_tagged(corpus), corpus.weight) for corpus in corpora.tagged]
         labelled.append(Pool(word_list_examples(corpora.word_lists, Random(seed))))
         unlabelled: list[Pool] = []
@@ -77,11 +90,15 @@ class Dataset:
             )
             for language in LANGUAGES
         }
-        return cls(labelled, unlabelled, [_usable_pairs(corpus) for corpus in corpora.dev], english, spellings)
+        return cls(labelled, unlabelled, dev, english, spellings)
+
+    @property
+    def pairs(self) -> list[Example]:
+        return [example for pool in self.labelled for example in pool.examples if example.target]
 
 
-def _usable_pairs(corpus: ParallelCorpus) -> list[Example]:
-    if examples := read_pairs(corpus):
+def _usable_pairs(corpus: ParallelCorpus, longest: int) -> list[Example]:
+    if examples := [each for each in read_pairs(corpus) if max(len(each.source), len(each.target or ())) <= longest]:
         return examples
     raise RecipeError(f"{corpus.path} has no usable pair")
 

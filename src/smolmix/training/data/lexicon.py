@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain
 
-from smolmix.runtime.vocabulary import Lexicon
-from smolmix.text.languages import SCRIPTED, language_of_script
+from smolmix.runtime.lexicon import Lexicon
+from smolmix.text.languages import ENGLISH, SCRIPTED, language_of_script
 from smolmix.text.spelling import native_form
 from smolmix.training.data.dataset import Dataset
 from smolmix.training.data.examples import Example
@@ -17,7 +17,9 @@ _SHORTEST_GUESS = 5
 _LIKELY = -2.0
 
 
-def learn_lexicon(dataset: Dataset) -> Lexicon:
+def learn_lexicon(dataset: Dataset, target: str) -> Lexicon:
+    if target != ENGLISH:
+        return Lexicon(target=target)
     seen, loans = _aligned_loans(chain.from_iterable(pool.examples for pool in dataset.labelled))
     romanized = {native: latin for each in dataset.spellings.values() for native, latin in each.exceptions().items()}
     languages = {pool.examples[0].language for pool in dataset.labelled if pool.examples}

@@ -1,13 +1,14 @@
 """Synthetic code-mixing: new pairs from old ones, by way of their word links."""
 
+from collections.abc import Callable
 from random import Random
 
 from msgspec.structs import replace
 
-from smolmix.text.languages import ENGLISH, LANGUAGES
+from smolmix.text.languages import ENGLISH, LANGUAGES, language_of_script
 from smolmix.text.sentences import is_stop
 from smolmix.text.tags import MIXED, NAME, OTHER
-from smolmix.text.tokens import CODE, HANDLE, LINK, MARK, SYMBOL, WORD, Token
+from smolmix.text.tokens import CODE, HANDLE, LINK, MARK, SYMBOL, WORD, Token, in_place_of
 from smolmix.training.data.english import EnglishWords
 from smolmix.training.data.examples import Example, Word
 from smolmix.training.data.spellings import by_rule
@@ -82,17 +83,57 @@ class Mixer:
         common = [by_rule(w.token.text) for w in other.source if w.tag == other.language and len(w.token.text) > 3]
         source = list(example.source)
         word = source[index]
-        if word.tag == ENGLISH:
+        if self._random.random() < 0.15:  # A glossary's terms reach the model as codes.
+            new = Token("<span>", CODE if word.tag == ENGLISH else self._random.choice((HANDLE, CODE, LINK)))
+        elif word.tag == ENGLISH:
             new = Token(self._random.choice(self._nouns))
-        elif self._random.random() < 0.85:
+        else:
             names = common if common and word.token.text.istitle() and self._random.random() < 0.6 else self._names
             new = Token(self._random.choice(names).capitalize())
-        else:
-            new = Token("<span>", self._random.choice((HANDLE, CODE, LINK)))
         source[index] = replace(
             word, token=replace(new, glued=word.token.glued), tag=OTHER if new.protected else word.tag
         )
         target[link] = replace(new, glued=target[link].glued)
+        return replace(example, source=source, target=target)
+
+    def gloss(self, example: Example, look_up: Callable[[str, str], str | None]) -> Example:
+        """Rare words as translating would give them to the model.
+
+        It spells an English word that has no gloss in the target's script, for which the linked word stands in.
+        """
+        source = []
+        for word in example.source:
+            gloss = None
+            if word.token.kind == WORD and (word.tag == example.language or not word.token.text.isascii()):
+                gloss = look_up(word.token.text, example.language)
+                if gloss is None and example.language == ENGLISH and example.target and word.link is not None:
+                    linked = example.target[word.link]
+                    gloss = linked.text if linked.kind == WORD else None
+            if gloss:
+                first, *rest = in_place_of(word.token, gloss)
+                source += [Word(first, pause=word.pause), *map(Word, rest)]
+            else:
+                source.append(word)
+        return replace(example, source=source)
+
+    def lend(self, example: Example, other: Example) -> Example:
+        """In a pair out of English, give a noun or a name in the target's words: its own, or one from `other`."""
+        source, target = list(example.source), list(example.target or ())
+        nouns = [
+            (index, word.link)
+            for index, word in enumerate(source)
+            if word.link is not None
+            and target[word.link].kind == WORD
+            and (word.token.text in self._english.nouns or word.token.text.lower() in self._english.names)
+        ]
+        if not nouns:
+            return example
+        index, link = self._random.choice(nouns)
+        if not _ending(target[link].text, language_of_script(target[link].text[0])) and self._random.random() < 0.6:
+            longest = max((token for token in other.target or () if token.kind == WORD), key=lambda t: len(t.text))
+            new = Token("<span>", CODE) if self._random.random() < 0.25 else longest
+            target[link] = replace(new, glued=target[link].glued)
+        source[index] = Word(replace(target[link], glued=source[index].token.glued))
         return replace(example, source=source, target=target)
 
     def join(self, first: Example, second: Example) -> Example:
@@ -112,9 +153,9 @@ class Mixer:
         return OTHER if token.kind != WORD else NAME if token.text.lower() in self._english.names else ENGLISH
 
 
-def _ending(word: str, language: str) -> str:
+def _ending(word: str, language: str | None) -> str:
     typed = by_rule(word)
-    endings = LANGUAGES[language].endings.items()
+    endings = LANGUAGES[language].endings.items() if language else ()
     return next((kept for end, kept in endings if typed.endswith(end) and len(typed) > len(end) + 3), "")
 
 

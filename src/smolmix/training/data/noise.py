@@ -47,6 +47,7 @@ class Typist:
         """Other spellings, dropped vowels and slips, and perhaps no capitals, accents or punctuation."""
         chance = self._random.random
         rate, lower, plain, bare = (self._random.uniform(0, 0.4), chance() < 0.5, chance() < 0.6, chance() < 0.5)
+        clipping = self._random.uniform(0.1, 0.6) * (chance() < 0.25)  # Some people leave out vowels by habit.
         endings = LANGUAGES[example.language].endings.values() if example.language in LANGUAGES else ()
         source: list[Word] = []
         for word in example.source:
@@ -62,6 +63,8 @@ class Typist:
                     text = self._respell(text, example.language)
                 elif word.tag == ENGLISH and chance() < rate / 4:
                     text = self._slip(text)
+                elif word.tag not in (None, NAME) and len(text) > 3 and chance() < clipping:
+                    text = re.sub(r"\B[aeiou]\B", "", text)
                 text = text.lower() if lower else text
                 word = _spelled(word, strip_accents(text).replace("'", "") if plain and word.tag != NAME else text)
             if bare and word.token.glued and word.pause:

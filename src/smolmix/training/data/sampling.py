@@ -7,8 +7,9 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
+from smolmix.runtime.glosses import Glosses
 from smolmix.runtime.vocabulary import SLOTS
-from smolmix.text.languages import SCRIPTED
+from smolmix.text.languages import ENGLISH, SCRIPTED
 from smolmix.text.sentences import is_stop
 from smolmix.text.tags import switch_points
 from smolmix.training.data.dataset import Dataset, Pool
@@ -40,12 +41,17 @@ class Augmentation(Struct, frozen=True, forbid_unknown_fields=True):
     """Write Latin letters in native script."""
     noise: Share = 0.45
     """Type the source in a hurry."""
+    glossing: Share = 0.85
+    """Put the glosses of rare words in their place, as translating does."""
     word_dropout: Share = 0.04
     """The share of source words to hide, which the reconstruction head must then recover."""
 
 
 class Sampler:
-    def __init__(self, dataset: Dataset, augmentation: Augmentation, random: Random) -> None:
+    def __init__(
+        self, dataset: Dataset, augmentation: Augmentation, random: Random, glosses: Glosses | None = None
+    ) -> None:
+        self._look_up = glosses.look_up if glosses else None
         self._rates = augmentation
         self._random = random
         self._mixer = Mixer(dataset.english, random)
@@ -63,18 +69,19 @@ class Sampler:
                 yield example
 
     def _augment(self, example: Example, pool: Pool) -> Example:
-        if example.target and self._chance(self._rates.fragments):
+        if example.target and example.language != ENGLISH and self._chance(self._rates.fragments):
             whole = self._mixer.as_english(example) if self._chance(0.6) else example
             first = self._random.randrange(len(whole.source))
             words = [word for word in whole.source[first : first + self._random.randint(1, 4)] if word.tag]
             return self._type(Example(example.language, words or whole.source))
-        previous = example.previous if self._chance(0.7) else None
+        previous = example.previous if self._chance(0.85) else None
         if example.target is None:
             example = replace(example, source=example.source[:_LONGEST])
         else:
-            example = self._mix(example, pool)
+            example = self._gloss(self._mix(example, pool))
             if self._chance(self._rates.joining):
-                joined = self._mixer.join(self._mix(previous or self._random.choice(pool.examples), pool), example)
+                opening = self._gloss(self._mix(previous or self._random.choice(pool.examples), pool))
+                joined = self._mixer.join(opening, example)
                 if len(joined.source) <= _LONGEST_JOINED and _has_room(joined):
                     example, previous = joined, None
         if previous is None and self._chance(0.06):
@@ -82,15 +89,26 @@ class Sampler:
         return replace(self._type(_with_pauses(example)), previous=previous and self._type(previous))
 
     def _mix(self, example: Example, pool: Pool) -> Example:
-        if self._chance(self._rates.english):
+        if example.language == ENGLISH:
+            change = self._mixer.lend
+        elif self._chance(self._rates.english):
             return self._mixer.as_english(example)
-        if self._chance(self._rates.mixing / (3 if pool.mixed else 1)):
+        else:
+            change = self._mixer.substitute
+        if example.language != ENGLISH and self._chance(self._rates.mixing / (3 if pool.mixed else 1)):
             example = self._mixer.swap_words(example) if self._chance(0.75) else example
             example = self._mixer.swap_clause(example) if self._chance(0.4) else example
         if self._chance(self._rates.substitution):
-            changed = self._mixer.substitute(example, self._random.choice(pool.examples))
+            changed = change(example, self._random.choice(pool.examples))
             return changed if _has_room(changed) else example
         return example
+
+    def _gloss(self, example: Example) -> Example:
+        return (
+            self._mixer.gloss(example, self._look_up)
+            if self._look_up and self._chance(self._rates.glossing)
+            else example
+        )
 
     def _type(self, example: Example) -> Example:
         if example.language in SCRIPTED:

@@ -7,15 +7,26 @@ from io import BytesIO
 from sentencepiece import SentencePieceTrainer
 
 from smolmix.errors import RecipeError
-from smolmix.runtime.vocabulary import ALPHABET, END, MASK, PAD, RESERVED, START, UNK, Lexicon, Vocabulary
+from smolmix.runtime.lexicon import Lexicon
+from smolmix.runtime.vocabulary import END, MASK, PAD, RESERVED, START, UNK, Vocabulary
 from smolmix.training.data.examples import Example
+from smolmix.training.model.shape import Shape
 
 
-def learn_vocabulary(examples: Iterable[Example], lexicon: Lexicon, size: int) -> Vocabulary:
-    """At most `size` unigram pieces, from both sides of the examples as the network will see them."""
-    tokens = (token for example in examples for token in (*example.tokens, *(example.target or ())))
-    counts = Counter(token.text for token in tokens if not token.protected)
-    counts.update(ALPHABET)
+def learn_vocabulary(examples: Iterable[Example], lexicon: Lexicon, shape: Shape) -> Vocabulary:
+    """Unigram pieces from both sides of the examples as the network will see them, or each side's commonest words."""
+    source: Counter[str] = Counter()
+    target: Counter[str] = Counter()
+    for example in examples:
+        source.update(token.text for token in example.tokens if not token.protected)
+        target.update(token.text for token in example.target or () if not token.protected)
+    if shape.words:
+        source_words, target_words = (_learn(side, lexicon, shape.pieces, "word") for side in (source, target))
+        return Vocabulary(source_words, lexicon, target_pieces=target_words)
+    return Vocabulary(_learn(source + target + Counter(lexicon.alphabet), lexicon, shape.pieces, "unigram"), lexicon)
+
+
+def _learn(counts: Counter[str], lexicon: Lexicon, size: int, kind: str) -> bytes:
     model = BytesIO()
     try:
         SentencePieceTrainer.train(
@@ -25,6 +36,7 @@ def learn_vocabulary(examples: Iterable[Example], lexicon: Lexicon, size: int) -
                 for done in range(0, count, 100)
             ),
             model_writer=model,
+            model_type=kind,
             vocab_size=size,
             hard_vocab_limit=False,
             character_coverage=1.0,
@@ -39,4 +51,4 @@ def learn_vocabulary(examples: Iterable[Example], lexicon: Lexicon, size: int) -
         )
     except RuntimeError as error:
         raise RecipeError(f"Can't learn a vocabulary of {size} pieces: {error}") from error
-    return Vocabulary(model.getvalue(), lexicon)
+    return model.getvalue()

@@ -13,6 +13,7 @@ class Attention(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
+        self.scale: float = (width // heads) ** -0.5
         self.query = nn.Linear(width, width, bias=False)
         self.key = nn.Linear(width, width, bias=False)
         self.value = nn.Linear(width, width, bias=False)
@@ -24,10 +25,12 @@ class Attention(nn.Module):
 
     def forward(self, states: Tensor, memory: KeysValues, bias: Tensor) -> Tensor:
         keys, values = memory
-        queries = self._split(self.query(states))
+        return self.output((self.weights(states, keys, bias) @ values).transpose(1, 2).flatten(2))
+
+    def weights(self, states: Tensor, keys: Tensor, bias: Tensor) -> Tensor:
         # Written out, since on a CPU and at these lengths the fused kernel takes three times as long.
-        scores = queries @ keys.transpose(2, 3) * queries.shape[3] ** -0.5 + bias
-        return self.output((scores.softmax(-1) @ values).transpose(1, 2).flatten(2))
+        queries = self._split(self.query(states))
+        return (queries @ keys.transpose(2, 3) * self.scale + bias).softmax(-1)
 
     def _split(self, states: Tensor) -> Tensor:
         return states.unflatten(2, (self.heads, -1)).transpose(1, 2)

@@ -40,6 +40,11 @@ class Encoder(nn.Module):
         self.upper = stack(EncoderLayer, shape.upper_layers, shape)
         self.norm = nn.LayerNorm(shape.width)
 
+    @property
+    def tagger(self) -> list[nn.Module]:
+        """The parts that `read` runs."""
+        return [self.embedding, self.lower, self.lower_norm, self.summary, self.tag_head, self.switch_head]
+
     def read(self, source: Tensor) -> Reading:
         """Run the lower layers and the heads, which is all that tagging needs."""
         bias, near = self._biases(source)

@@ -13,6 +13,8 @@ class Shape(Struct, frozen=True, forbid_unknown_fields=True):
     """The `[model]` table of a recipe. With every part off, the network is a plain Transformer."""
 
     pieces: Size = 8192
+    words: bool = False
+    """Give each side a vocabulary of its `pieces` commonest words, in place of shared subwords."""
     width: Size = 256
     heads: Size = 4
     feed_forward: Size = 704
@@ -48,5 +50,7 @@ class Shape(Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if self.width % (4 * self.heads):
             raise ValueError("`width` must be a multiple of four times `heads`")
+        if self.words and (self.copy or self.share_embeddings):
+            raise ValueError("`words` needs `copy` and `share_embeddings` off")
         if self.sparse_layers > self.upper_layers:
             raise ValueError("`sparse_layers` can't exceed `upper_layers`")
