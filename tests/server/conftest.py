@@ -1,5 +1,4 @@
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -10,9 +9,7 @@ import pytest
 
 
 @contextmanager
-def _serving(*arguments, keys=""):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+def _serving(port, *arguments, keys=""):
     command = [sys.executable, "-m", "smolmix", "serve", "--port", str(port), *map(str, arguments)]
     environment = os.environ | {"SMOLMIX_API_KEYS": keys}
     with (
@@ -34,9 +31,9 @@ def _serving(*arguments, keys=""):
 
 
 @pytest.fixture(scope="session")
-def serving():
+def serving(free_ports):
     """Starts the real command on a free port of this machine, and gives a client and the process."""
-    return _serving
+    return lambda *arguments, **options: _serving(*free_ports(1), *arguments, **options)
 
 
 @pytest.fixture(scope="session")

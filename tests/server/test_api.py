@@ -14,7 +14,8 @@ def test_the_libretranslate_client_works(client):
     api = LibreTranslateAPI(str(client.base_url))
     assert api.translate(HINDI, "hi", "en") == api.translate(HINDI, "auto", "en") == translate(HINDI)
     assert api.detect(SPANISH)[0]["language"] == "es"
-    assert {"code": "ta", "name": "Tamil", "targets": ["en"]} in api.languages()
+    assert {"code": "ta", "name": "Tamil", "targets": ["en", "bn"]} in api.languages()
+    assert api.translate("Where is my order?", "en", "bn") == translate("Where is my order?", to="bn")
 
 
 def test_an_array_gets_arrays(client):
@@ -26,6 +27,12 @@ def test_an_array_gets_arrays(client):
         ("en", False),
     ]
     assert list(map(len, reply["alternatives"])) == [2, 2, 0]
+
+
+def test_a_glossary_is_obeyed_and_the_confidence_given(client):
+    reply = client.post("/translate", json={"q": HINDI, "glossary": {"order": "purchase"}}).json()
+    wanted = translate(HINDI, glossary={"order": "purchase"}, details=True)
+    assert (reply["translatedText"], reply["confidence"]) == (wanted.text, wanted.confidence)
 
 
 def test_html_keeps_its_markup(client):

@@ -42,6 +42,21 @@ def test_typing_translates_colours_and_copies(page):
     assert page.evaluate("navigator.clipboard.readText()") == translate(text)
 
 
+def test_the_direction_switches_to_bengali(page):
+    page.keyboard.type("Where is the station?")
+    page.get_by_role("combobox").select_option("bn")
+    expect(page.locator("#english")).to_have_text(translate("Where is the station?", to="bn"))
+    expect(page.locator("#into")).to_have_text("Bengali")
+
+
+def test_a_doubtful_translation_is_marked(page):
+    page.fill("#source", "mera order nahi aaya")
+    expect(page.locator("#english")).to_contain_text("order")
+    expect(page.locator("#notice")).to_be_empty()
+    page.fill("#source", "ghrtkumri chhilkwa jhanjhri ulchaye bhinbhinahat khurchwat dhakosle")
+    expect(page.locator("#notice")).to_contain_text("Low confidence")
+
+
 def test_an_example_fits_a_phone_in_the_dark(page):
     page.set_viewport_size({"width": 360, "height": 700})
     page.emulate_media(color_scheme="dark")

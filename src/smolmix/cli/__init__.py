@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from smolmix.cli.evaluation import evaluate, rate
 from smolmix.cli.models import train
 from smolmix.cli.search import add, audit, cluster, route, search
 from smolmix.cli.serve import serve
@@ -19,7 +20,10 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[translate, tag, transliterate, add, search, audit, cluster, route, serve, train])
+@click.group(
+    cls=_Commands,
+    commands=[translate, tag, transliterate, add, search, audit, cluster, route, serve, train, evaluate, rate],
+)
 @click.version_option(package_name="smolmix", prog_name="smolmix")
 @click.help_option("-h", "--help")
 def main() -> None:

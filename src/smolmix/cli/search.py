@@ -12,13 +12,15 @@ import click
 from smolmix.cli.options import (
     Command,
     column_option,
-    existing_file,
     json_option,
     model_option,
+    ray_option,
     threads_option,
     together,
 )
 from smolmix.cli.streams import Streams, as_json_line, show, with_streams
+from smolmix.files.folders import files_in
+from smolmix.runtime.cluster import Cluster
 
 if TYPE_CHECKING:
     from smolmix.search.audit import Audit, Scores
@@ -30,13 +32,13 @@ _CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 def _with_index(function: Command) -> Command:
     @together(
-        click.argument("folder", metavar="INDEX", type=click.Path(path_type=Path)),
+        click.argument("folder", metavar="INDEX"),
         click.option("--embedder", help="A Hugging Face model with an ONNX build, or its folder."),
         model_option,
         threads_option,
     )
     @wraps(function)
-    def command(folder: Path, embedder: str | None, model: Path | None, threads: int | None, **rest: Any) -> None:
+    def command(folder: str, embedder: str | None, model: str | None, threads: int | None, **rest: Any) -> None:
         from smolmix.search.index import Index
 
         function(index=Index(folder, embedder=embedder, model=model, threads=threads), **rest)
@@ -46,24 +48,32 @@ def _with_index(function: Command) -> Command:
 
 @click.command("index")
 @_with_index
-@click.argument("files", nargs=-1, type=existing_file)
+@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @column_option
 @click.option("--id-column", help="The column of ids.  [default: id or _id, or else FILE:NUMBER]")
 @click.option("--delete", multiple=True, metavar="ID", help="Delete this document. May be repeated.")
+@ray_option
 def add(
-    index: "Index", files: Sequence[Path], column: str | None, id_column: str | None, delete: Sequence[str]
+    index: "Index",
+    files: Sequence[Path],
+    column: str | None,
+    id_column: str | None,
+    delete: Sequence[str],
+    cluster: Cluster | None,
 ) -> None:
-    """Add the records of FILES to INDEX, making it if need be. Run it again to finish an interrupted run."""
+    """Add the records of FILES, or of folders, to INDEX, making it if need be. Run it again to finish a cut-off run."""
     from tqdm import tqdm
 
     from smolmix.files.records import read_documents
 
     if not files and not delete:
         raise click.UsageError("Give FILES to add, or --delete.")
+    files = [file for path in files for file in files_in(path)]
     deleted = index.delete(delete) if delete else 0
     totals = [sum(1 for _ in read_documents(file, column, id_column)) for file in files]  # Finds faults first.
     documents = (document for file in files for document in read_documents(file, column, id_column))
-    added = index.add(tqdm(documents, total=sum(totals), unit=" documents", disable=None, delay=1)) if files else 0
+    counted = tqdm(documents, total=sum(totals), unit=" documents", disable=None, delay=1)
+    added = index.add(counted, cluster=cluster) if files else 0
     click.echo(f"{added} added or changed, {deleted} deleted, {len(index)} in the index", err=True)
 
 

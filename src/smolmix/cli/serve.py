@@ -1,7 +1,6 @@
 """The command that starts the HTTP server."""
 
 import os
-from pathlib import Path
 
 import click
 
@@ -11,7 +10,7 @@ from smolmix.cli.options import model_option, threads_option
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(0, 65535), default=5000, show_default=True)
-@click.option("--index", type=click.Path(exists=True, path_type=Path), help="A search index to serve too.")
+@click.option("--index", help="A search index to serve too.")
 @click.option(
     "--char-limit", type=click.IntRange(1), default=200_000, show_default=True, help="The most text in a request."
 )
@@ -21,7 +20,7 @@ from smolmix.cli.options import model_option, threads_option
 @model_option
 @threads_option
 def serve(
-    host: str, port: int, index: Path | None, char_limit: int, queue_limit: int, model: Path | None, threads: int | None
+    host: str, port: int, index: str | None, char_limit: int, queue_limit: int, model: str | None, threads: int | None
 ) -> None:
     """Serve a LibreTranslate-compatible API and a web page.
 

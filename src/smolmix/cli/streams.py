@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import wraps
 from io import BufferedReader
 from pathlib import Path
@@ -13,9 +13,11 @@ from typing import Any, cast
 import click
 import msgspec
 
-from smolmix.cli.options import Command, column_option, existing_file, json_option, together
+from smolmix.cli.options import Command, column_option, json_option, ray_option, together
 from smolmix.files.encoding import checked, split_line_end
+from smolmix.files.folders import convert_folder
 from smolmix.files.table import Columns
+from smolmix.runtime.cluster import Cluster
 
 _BLOCK = 1 << 16
 
@@ -30,13 +32,25 @@ class Streams:
     target: Path | None
     column: str | None
     as_json: bool
+    cluster: Cluster | None
+
+    @property
+    def settings(self) -> str:
+        """Whatever decides the command's results."""
+        return str({name: value for name, value in click.get_current_context().params.items() if name != "cluster"})
 
     def run(self, to_lines: ToLines, to_file: ToFile) -> None:
         """Use `to_lines` on an argument or a pipe, and `to_file` on a file."""
-        if self.source and self.source.is_file():
+        if self.source and self.text is not None:
+            raise click.UsageError("Give TEXT or --input, not both.")
+        if self.source and self.source.is_dir():
+            if not self.target:
+                raise click.UsageError("A folder as --input needs a folder as --output.")
+            convert_folder(to_file, self.source, self.target, self.settings)
+        elif self.source and self.source.is_file():
             self._run_on_file(self.source, to_lines, to_file)
-        elif self.target or self.column:
-            raise click.UsageError("--output and --column need a file as --input.")
+        elif self.target or self.column or self.cluster:
+            raise click.UsageError("--output, --column and --ray need a file or a folder as --input.")
         elif self.text is not None:
             show(to_lines([checked(self.text, "TEXT")])[0])
         else:
@@ -53,8 +67,7 @@ class Streams:
         def to_file(source: Path, target: Path) -> None:
             from smolmix.files.jobs import Job, run_job
 
-            settings = str(click.get_current_context().params)
-            run_job(Job(convert, columns, settings), source, target, self.column)
+            run_job(Job(convert, columns, self.settings, self.cluster), source, target, self.column)
 
         return to_file
 
@@ -63,8 +76,6 @@ class Streams:
         from smolmix.files.plain import Plain
         from smolmix.files.records import format_of
 
-        if self.text is not None:
-            raise click.UsageError("Give TEXT or --input, not both.")
         with TemporaryDirectory() as folder:
             printable = (
                 ".jsonl" if self.as_json else ".csv" if source.suffix in (".xlsx", ".parquet") else source.suffix
@@ -74,7 +85,8 @@ class Streams:
                 job = Job(
                     lambda texts: [[line] for line in to_lines(texts)],
                     {"json": str},
-                    str(click.get_current_context().params),
+                    self.settings,
+                    self.cluster,
                 )
                 run_job(job, source, target, self.column, output_format=Plain)
             else:
@@ -89,16 +101,21 @@ def with_streams(function: Command) -> Command:
 
     @together(
         click.argument("text", required=False),
-        click.option("-i", "--input", "input_", type=existing_file, help="Read this file, not standard input."),
-        click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write this file."),
+        click.option(
+            "-i",
+            "--input",
+            "source",
+            type=click.Path(exists=True, path_type=Path),
+            help="Read this file or folder, not standard input.",
+        ),
+        click.option("-o", "--output", "target", type=click.Path(path_type=Path), help="Write this file or folder."),
         column_option,
         json_option,
+        ray_option,
     )
     @wraps(function)
-    def command(
-        text: str | None, input_: Path | None, output: Path | None, column: str | None, as_json: bool, **rest: Any
-    ) -> None:
-        function(streams=Streams(text, input_, output, column, as_json), **rest)
+    def command(**options: Any) -> None:
+        function(streams=Streams(*(options.pop(field.name) for field in fields(Streams))), **options)
 
     return command
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from smolmix.cli.options import model_option, threads_option
+from smolmix.cli.options import existing_file, model_option, threads_option, to_option
 from smolmix.cli.streams import Streams, as_json_line, with_streams
 from smolmix.tagging.labels import THRESHOLD
 from smolmix.tagging.tagged import COLOURS, Tagged
 from smolmix.tagging.tagger import Tagger
-from smolmix.text.languages import ENGLISH, LANGUAGES
+from smolmix.text.languages import NAMES
 from smolmix.text.tags import UNKNOWN
 from smolmix.translation.translator import Translator
 from smolmix.transliteration.transliterator import TARGETS, Transliterator
@@ -20,15 +20,27 @@ from smolmix.transliteration.transliterator import TARGETS, Transliterator
 
 @click.command()
 @with_streams
-@click.option("--to", type=click.Choice([ENGLISH]), default=ENGLISH, show_default=True, help="The target language.")
-@click.option("--from", "source", type=click.Choice(list(LANGUAGES)), help="Turn nothing away as unsupported.")
+@to_option
+@click.option("--from", "language", type=click.Choice(list(NAMES)), help="Turn nothing away as unsupported.")
+@click.option("--glossary", type=existing_file, help="A file of terms to keep, or of terms and their translations.")
 @click.option("--beam", default=1, show_default=True, help="The width of the search.")
 @click.option("--alternatives", default=0, help="How many other readings --json gives.")
 @model_option
 @threads_option
-def translate(streams: Streams, model: Path | None, threads: int | None, **options: Any) -> None:
-    """Translate TEXT, each line of the input, or a file into English."""
-    translator = Translator(model, threads=threads)
+def translate(
+    streams: Streams,
+    model: str | None,
+    threads: int | None,
+    language: str | None,
+    glossary: Path | None,
+    **options: Any,
+) -> None:
+    """Translate TEXT, each line of the input, a file or a folder into English or Bengali."""
+    translator, options["source"] = Translator(model, threads=threads), language
+    if glossary:
+        from smolmix.files.pairs import read_glossary
+
+        options["glossary"] = read_glossary(glossary, options["to"] or translator.target)
     unsupported = 0
 
     def to_lines(texts: list[str]) -> list[str]:
@@ -40,7 +52,7 @@ def translate(streams: Streams, model: Path | None, threads: int | None, **optio
     def to_file(source: Path, target: Path) -> None:
         from smolmix.files.translating import translate_file
 
-        translate_file(source, target, streams.column, translator=translator, **options)
+        translate_file(source, target, streams.column, translator=translator, cluster=streams.cluster, **options)
 
     streams.run(to_lines, to_file)
     if unsupported:
@@ -52,7 +64,7 @@ def translate(streams: Streams, model: Path | None, threads: int | None, **optio
 @click.option("--threshold", default=THRESHOLD, show_default=True, help="The share that makes a language the label.")
 @model_option
 @threads_option
-def tag(streams: Streams, model: Path | None, threads: int | None, threshold: float) -> None:
+def tag(streams: Streams, model: str | None, threads: int | None, threshold: float) -> None:
     """Give the label of TEXT, of each line of the input or of each row of a file, and each word's language."""
     tagger = Tagger(model, threads=threads)
     show = (
@@ -74,7 +86,7 @@ def tag(streams: Streams, model: Path | None, threads: int | None, threshold: fl
 @click.option("--alternatives", default=1, help="How many spellings to give, separated by tabs.")
 @model_option
 @threads_option
-def transliterate(streams: Streams, model: Path | None, threads: int | None, **options: Any) -> None:
+def transliterate(streams: Streams, model: str | None, threads: int | None, **options: Any) -> None:
     """Write TEXT, each line of the input, or a file in another script."""
     transliterator = Transliterator(model, threads=threads)
 

@@ -32,14 +32,21 @@ class Delimited(Table):
         super().__init__(path, wanted)
         self._quoting: Literal[0, 3] = csv.QUOTE_MINIMAL
         headers = {delimiter: self._header(delimiter, wanted) for delimiter in _usual_delimiter(path) + ",;\t|"}
-        self._delimiter = max(headers, key=lambda each: (has_any(headers[each][1], wanted), len(headers[each][1])))
+        self._use(max(headers, key=lambda each: (has_any(headers[each][1], wanted), len(headers[each][1]))))
         self._header_index, header = headers[self._delimiter]
         self.columns = distinct_names(header)
-        if self._delimiter == "\t":
-            try:
-                all(self._rows("\t", strict=True))
-            except InputError:  # Programs write TSV with no quoting, so a quotation mark is just text.
-                self._quoting = csv.QUOTE_NONE
+
+    @classmethod
+    def all_rows(cls, path: Path) -> list[list[str]]:
+        """With no header to go by, the delimiter is the one that most rows have."""
+        table = cls.__new__(cls)
+        table.path, table._quoting = path, csv.QUOTE_MINIMAL
+
+        def split_rows(delimiter: str) -> int:
+            return sum(len(cells) > 1 for _, cells, _ in islice(table._rows(delimiter, strict=False), HEADER_WITHIN))
+
+        table._use("\t" if _usual_delimiter(path) == "\t" else max("\t;,", key=split_rows))
+        return [cells for _, cells, _ in table._rows(table._delimiter, strict=True)]
 
     def records(self) -> Iterator[Record]:
         for number, cells, _ in islice(self._rows(self._delimiter, strict=True), self._header_index + 1, None):
@@ -73,6 +80,14 @@ class Delimited(Table):
             writer = csv.writer(file, delimiter=_usual_delimiter(target))
             writer.writerow(map(_cell, columns))
             writer.writerows(map(_cell, row) for row in rows)
+
+    def _use(self, delimiter: str) -> None:
+        self._delimiter = delimiter
+        if delimiter == "\t":
+            try:
+                all(self._rows("\t", strict=True))
+            except InputError:  # Programs write TSV with no quoting, so a quotation mark is just text.
+                self._quoting = csv.QUOTE_NONE
 
     def _joined(self, values: Sequence[Any]) -> str:
         # A spreadsheet that saves with semicolons has a decimal comma.

@@ -1,6 +1,7 @@
 """Text files, which are UTF-8."""
 
 import codecs
+import gzip
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
@@ -9,10 +10,14 @@ from smolmix.errors import InputError
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """A file's lines, each with its ending."""
-    with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as lines:
-        for number, line in enumerate(lines, 1):
-            yield checked(line, f"{path.name}, line {number}")
+    """A file's lines, each with its ending. It may be gzipped."""
+    opener = gzip.open if path.suffix == ".gz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline="") as lines:
+            for number, line in enumerate(lines, 1):
+                yield checked(line, f"{path.name}, line {number}")
+    except (OSError, EOFError) as error:
+        raise InputError(f"Can't read {path}: {error}") from error
 
 
 def checked(text: str, place: str) -> str:

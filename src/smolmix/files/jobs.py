@@ -16,6 +16,7 @@ from smolmix.files.plain import Plain
 from smolmix.files.records import format_of, open_table
 from smolmix.files.table import TEXT_COLUMNS, Columns, Table, as_text, distinct_names
 from smolmix.runtime.batching import in_blocks
+from smolmix.runtime.cluster import Cluster
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Job:
     """The new cells' names and types. In plain text, the cells take the line's place, with tabs between."""
     settings: str = ""
     """Whatever else decides the results. A run resumes only one that had the same."""
+    cluster: Cluster | None = None
+    """Where to run `convert`, if not in this process."""
 
 
 def run_job(
@@ -59,8 +62,11 @@ def run_job(
             journal.open("a", encoding="ascii") as file,
             tqdm(total=total, initial=done, unit=" rows", disable=None, delay=1) as bar,
         ):
-            for block in in_blocks(islice(_texts(table, column), done, None), len):
-                file.writelines(json.dumps(row) + "\n" for row in job.convert(block))
+            for block in in_blocks(
+                islice(_texts(table, column), done, None), len, job.cluster.parts if job.cluster else 1
+            ):
+                results = job.cluster.map(job.convert, block) if job.cluster else job.convert(block)
+                file.writelines(json.dumps(row) + "\n" for row in results)
                 file.flush()
                 bar.update(len(block))
 

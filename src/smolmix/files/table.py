@@ -28,6 +28,12 @@ class Table(ABC):
     def __init__(self, path: Path, wanted: Sequence[str]) -> None:
         self.path = path
 
+    @classmethod
+    def all_rows(cls, path: Path) -> list[list[str]]:
+        """The whole of a small file that may have no header, with the header too if it has one."""
+        table = cls(path, [])
+        return [table.columns, *([as_text(record.get(name)) for name in table.columns] for record in table.records())]
+
     @abstractmethod
     def records(self) -> Iterator[Record]:
         """Its records, without empty rows."""

@@ -13,6 +13,8 @@ from smolmix.files.jobs import Job, run_job, writing
 from smolmix.files.plain import Plain
 from smolmix.files.records import format_of
 from smolmix.files.table import Columns
+from smolmix.runtime.cluster import Cluster
+from smolmix.text.languages import NAMES
 from smolmix.translation.translator import Options, Translator
 
 
@@ -23,25 +25,23 @@ def translate_file(
     *,
     translator: Translator | None = None,
     most_characters: int | None = None,
+    cluster: Cluster | None = None,
     **options: Unpack[Options],
 ) -> None:
-    """A table gains the columns `english`, `label` and `confidence`. In text, a chat or HTML, the text is replaced."""
+    """A table gains the translation, `label` and `confidence`. In text, a chat or HTML, the text is replaced."""
     source, target, translator = Path(input), Path(output), translator or Translator()
     if source.suffix.lower() not in (".html", ".htm"):
-        columns: Columns = (
-            {"english": str} if format_of(target) is Plain else {"english": str, "label": str, "confidence": float}
-        )
+        translator.translate([], **options)  # A wrong option fails before the file is read.
+        columns: Columns = {NAMES[options.get("to") or translator.target].lower(): str}
+        if format_of(target) is not Plain:
+            columns |= {"label": str, "confidence": float}
 
         def convert(texts: list[str]) -> list[Sequence[object]]:
             translations = translator.translate(texts, details=True, **options)
             return [(each.text, each.label, each.confidence)[: len(columns)] for each in translations]
 
         run_job(
-            Job(convert, columns, f"{translator.network.manifest.digest} {options}"),
-            source,
-            target,
-            column,
-            most_characters,
+            Job(convert, columns, f"{translator.digest} {options}", cluster), source, target, column, most_characters
         )
         return
     page = "".join(read_lines(source))

@@ -54,6 +54,12 @@ class Workbook(Table):
                 filled = max([filled, *(n for n, cell in enumerate(row, 1) if cell is not None)])
         self.columns = distinct_names([*header, *[None] * filled][:filled])
 
+    @classmethod
+    def all_rows(cls, path: Path) -> list[list[str]]:
+        table = cls(path, [])
+        table._header_number = 0
+        return [list(map(as_text, row)) for _, row in table._rows()]
+
     def records(self) -> Iterator[Record]:
         return (dict(zip(self.columns, (*row, *[None] * self._width), strict=False)) for _, row in self._rows())
 

@@ -9,11 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from smolmix.runtime.embedding import embed_sources
+from smolmix.runtime.network import Network
 from smolmix.runtime.reading import Floats
 from smolmix.search.embedder import DEFAULT_EMBEDDER, PROBE, Embed, OnnxEmbedder, embed, unit
 from smolmix.search.terms import english_words, is_stop_word, terms_of
 from smolmix.tagging.tagged import Tagged
 from smolmix.text.inputs import as_texts
+from smolmix.text.languages import ENGLISH
 from smolmix.translation.translator import Translator
 
 
@@ -64,14 +66,15 @@ class Analyzer:
         threads: int | None = None,
     ) -> None:
         self.embedder: Embed = embedder if callable(embedder) else OnnxEmbedder(embedder, threads)
-        self._translator = Translator(model, threads=threads)
-        self.network = self._translator.network
+        self.translator = Translator(model, threads=threads)
+        own = self.translator.network
+        self._with_head = own if own.manifest.teacher else Network(None, threads)  # Fine-tuning outdates a head.
 
     def analyze(self, text: str | Iterable[str], *, query: bool = False) -> list[Analysis]:
         """An analysis of each text. Those of queries have terms for other scripts too, and no stop words."""
         if not (texts := as_texts(text)):
             return []
-        results = self._translator.translate_and_tag(texts)
+        results = self.translator.translate_and_tag(texts, to=ENGLISH)
         translations = [translation.text for translation, _ in results]
         english = embed(self.embedder, translations)
         vectors = np.stack([english, english], 1)
@@ -93,8 +96,8 @@ class Analyzer:
 
     def _embed_originals(self, texts: list[str]) -> Floats:
         """By our own head if it was distilled from this embedder, which would itself misread them."""
-        if self.embeds_like(self.network.manifest.teacher):
-            return unit(embed_sources(self.network, texts))
+        if self.embeds_like(self._with_head.manifest.teacher):
+            return unit(embed_sources(self._with_head, texts))
         return embed(self.embedder, texts)
 
 

@@ -1,7 +1,7 @@
 """Users' documents, checked, and the rows that they become."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple, Self
 
@@ -47,9 +47,9 @@ def as_id(value: object) -> str:
     return str(value)
 
 
-def rows_of(documents: Sequence[Document], analyzer: Analyzer) -> Iterator[Row]:
-    model = analyzer.network.manifest.digest
-    chunks = []
+def rows_of(documents: Sequence[Document], analyzer: Analyzer) -> list[Row]:
+    model = analyzer.translator.digest
+    chunks: list[Row] = []
     for document in documents:
         metadata = unpack(document.metadata)
         shared = {
@@ -63,9 +63,9 @@ def rows_of(documents: Sequence[Document], analyzer: Analyzer) -> Iterator[Row]:
         }
         chunks += [shared | {"chunk": n, "text": text} for n, text in enumerate(split_chunks(document.text))]
     for first in range(0, len(chunks), _ANALYSED_AT_ONCE):
-        rows: list[Row] = chunks[first : first + _ANALYSED_AT_ONCE]
+        rows = chunks[first : first + _ANALYSED_AT_ONCE]
         for row, analysis in zip(rows, analyzer.analyze([row["text"] for row in rows]), strict=True):
-            yield row | {
+            row |= {
                 "english": analysis.english,
                 "label": analysis.label,
                 "language": analysis.language,
@@ -73,3 +73,4 @@ def rows_of(documents: Sequence[Document], analyzer: Analyzer) -> Iterator[Row]:
                 "words": json.dumps({k.text: k.terms for k in analysis.keywords}, ensure_ascii=False),
                 **dict(zip(VECTORS, analysis.vectors, strict=True)),
             }
+    return chunks

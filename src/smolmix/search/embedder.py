@@ -35,6 +35,9 @@ class OnnxEmbedder:
         self.name = str(Path(name).absolute() if Path(name).is_dir() else name)
         self._threads = threads
 
+    def __reduce__(self) -> tuple[type["OnnxEmbedder"], tuple[str, int | None]]:
+        return OnnxEmbedder, (self.name, self._threads)
+
     def __call__(self, texts: Sequence[str]) -> Floats:
         graph, first_only = self._graph, self._pools_first_token
 
@@ -49,7 +52,7 @@ class OnnxEmbedder:
 
     @cached_property
     def _graph(self) -> Graph:
-        return Graph(fetch(self.name, "onnx/model.onnx"))
+        return Graph(fetch(self.name, "onnx/model.onnx"), gpu=True)
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

@@ -11,6 +11,7 @@ from typing import Any
 
 from smolmix.errors import InputError, StoreError
 from smolmix.runtime.batching import in_blocks
+from smolmix.runtime.cluster import Cluster
 from smolmix.search.analysis import Analysis, Analyzer
 from smolmix.search.documents import Document, as_id, rows_of
 from smolmix.search.embedder import DEFAULT_EMBEDDER, Embed, OnnxEmbedder
@@ -45,7 +46,7 @@ class Hit:
 
 
 class Index:
-    """Documents in a folder, to be found by a query in any language or script. Threads may share one.
+    """Documents in a folder or at an `s3://` address, found by a query in any language. Threads may share one.
 
     `embedder` is a Hugging Face model with an ONNX build, a folder that holds one, or a function from a
     list of texts to their vectors. An index remembers a name or a folder; a function must be given each time.
@@ -67,23 +68,25 @@ class Index:
         if self.store.exists:
             _ = self.store.description  # A newer format fails here, and not at first use.
 
-    def add(self, documents: Iterable[Mapping[str, Any]]) -> int:
+    def add(self, documents: Iterable[Mapping[str, Any]], *, cluster: Cluster | None = None) -> int:
         """Add documents, each with an `id`, a `text` and any other fields, and count those that were new or changed.
 
         A document replaces one with its id. They are committed a batch at a time, and those that are
-        already stored as they are get skipped, so running an interrupted call again completes it.
+        already stored as they are get skipped, so running an interrupted call again completes it. A `cluster`
+        does the translating and embedding.
         """
         if isinstance(documents, str | Mapping):
             raise InputError(f"Expected a list of documents, not one {type(documents).__name__}")
         self._create()
-        model, count = self.analyzer.network.manifest.digest, 0
+        model, count = self.analyzer.translator.digest, 0
+        analyze = partial(rows_of, analyzer=self.analyzer)
         checked = (Document.of(fields, number) for number, fields in enumerate(documents, 1))
-        for block in in_blocks(checked, lambda document: len(document.text)):
+        for block in in_blocks(checked, lambda document: len(document.text), cluster.parts if cluster else 1):
             batch = {document.id: document for document in block}.values()  # Of two with one id, the later stands.
             stored = self.store.scan(["key", "version"], with_keys(document.key for document in batch))
             versions = dict(zip(*stored.to_pydict().values(), strict=True))
             if changed := [document for document in batch if versions.get(document.key) != document.version(model)]:
-                self.store.put(list(rows_of(changed, self.analyzer)))
+                self.store.put(cluster.map(analyze, changed) if cluster else analyze(changed))
                 count += len(changed)
         self.store.tidy()
         return count

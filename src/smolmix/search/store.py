@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from math import isqrt
 from pathlib import Path
@@ -26,6 +26,7 @@ VECTOR = VECTORS[1]
 
 Row = dict[str, Any]
 
+_S3 = "s3://"
 _TABLE = "chunks"
 _APPROXIMATE_FROM = 20_000
 """Below this many chunks, every vector is compared."""
@@ -58,17 +59,26 @@ class Store:
     """Every write is one commit, and every read sees the last one, from whichever process."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self.folder = Path(folder).expanduser().absolute()
+        self.folder = (
+            folder if isinstance(folder, str) and folder.startswith(_S3) else Path(folder).expanduser().absolute()
+        )
         self._opened: lancedb.table.Table | None = None
         own = {f"{_TABLE}.lance", "write.lock"}
-        if self.folder.exists() and not (
-            self.folder.is_dir() and own & ({entry.name for entry in self.folder.iterdir()} or own)
+        if (
+            isinstance(path := self.folder, Path)
+            and path.exists()
+            and not (path.is_dir() and own & ({entry.name for entry in path.iterdir()} or own))
         ):
             raise StoreError(f"{self.folder} exists and is not a smolmix index")
 
     @property
     def exists(self) -> bool:
-        return self._opened is not None or any(self.folder.glob(f"{_TABLE}.lance/_versions/*.manifest"))
+        if self._opened is not None:
+            return True
+        if isinstance(self.folder, Path):
+            return any(self.folder.glob(f"{_TABLE}.lance/_versions/*.manifest"))
+        with self._reporting("read"):
+            return _TABLE in self._connect().list_tables().tables
 
     @property
     def description(self) -> Description:
@@ -82,7 +92,10 @@ class Store:
         """Make the table and its indexes, or whichever of them an interrupted start left unmade."""
         with self._writing():
             if not self.exists:
-                self._connect().create_table(_TABLE, schema=_schema(description), exist_ok=True)
+                schema = _schema(description)
+                if isinstance(self.folder, str):
+                    schema = pa.schema([_as_primary_key(field) for field in schema], schema.metadata)
+                self._connect().create_table(_TABLE, schema=schema, exist_ok=True)
             indexed = {index.columns[0] for index in self._table.list_indices()}
             for column, config in (("terms", _AS_GIVEN), ("key", BTree())):
                 if column not in indexed:
@@ -91,9 +104,11 @@ class Store:
     def put(self, rows: Sequence[Row]) -> None:
         """Store whole documents, in place of any with the same keys."""
         with self._writing():
-            data = pa.Table.from_pylist(rows, _schema(self.description))
+            data = pa.Table.from_pylist(
+                rows, self._table.schema if isinstance(self.folder, str) else _schema(self.description)
+            )
             same_keys = with_keys(row["key"] for row in rows)
-            if self._table.count_rows(same_keys):
+            if isinstance(self.folder, str) or self._table.count_rows(same_keys):
                 merge = (
                     self._table.merge_insert(["key", "chunk"]).when_matched_update_all().when_not_matched_insert_all()
                 )
@@ -176,7 +191,9 @@ class Store:
     @contextmanager
     def _writing(self) -> Iterator[None]:
         # Writers take turns, or two could each add the same new id. The system frees a killed one's lock.
-        with self._reporting("write"), FileLock(self.folder / "write.lock"):
+        # S3 has no locks, so there the primary key makes such commits conflict, and the later one is redone.
+        lock = FileLock(self.folder / "write.lock") if isinstance(self.folder, Path) else nullcontext()
+        with self._reporting("write"), lock:
             yield
 
     @contextmanager
@@ -201,6 +218,12 @@ def _schema(description: Description) -> pa.Schema:
         **dict.fromkeys(VECTORS, vector),
     }
     return pa.schema(columns, metadata={"smolmix": msgspec.json.encode(description)})
+
+
+def _as_primary_key(field: pa.Field) -> pa.Field:
+    if field.name not in ("key", "chunk"):
+        return field
+    return field.with_nullable(False).with_metadata({"lance-schema:unenforced-primary-key": "true"})
 
 
 def with_keys(keys: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from Stemmer import Stemmer
 
-from smolmix.runtime.vocabulary import Lexicon
+from smolmix.runtime.lexicon import Lexicon
 from smolmix.tagging.words import Word
 from smolmix.text.languages import ENGLISH, ENGLISH_STOP_WORDS, LANGUAGES, SCRIPTED, language_of_script, split_ending
 from smolmix.text.spelling import skeleton, sound_key, strip_accents

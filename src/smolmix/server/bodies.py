@@ -32,6 +32,7 @@ class Translate(Texts):
     source: str = "auto"
     target: str = "en"
     format: Literal["text", "html"] = "text"
+    glossary: dict[str, str | None] | Json[dict[str, str | None]] | None = None
     alternatives: Annotated[int, Field(ge=0, le=10)] = 0
 
 
@@ -56,6 +57,7 @@ class Search(Keyed):
 class Upload(Keyed):
     file: Annotated[Any, Field(json_schema_extra={"type": "string", "format": "binary"})]
     column: str | None = None
+    target: str = "en"
 
 
 Body = TypeVar("Body", bound=Keyed)

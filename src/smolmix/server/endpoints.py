@@ -13,6 +13,7 @@ from smolmix.errors import InputError
 from smolmix.files.translating import translate_file
 from smolmix.server.bodies import Search, Tag, Transliterate, Upload, documented, parse
 from smolmix.server.service import Service, as_json
+from smolmix.translation.confidence import DOUBTFUL
 
 
 def routes(service: Service) -> APIRouter:
@@ -51,12 +52,17 @@ def routes(service: Service) -> APIRouter:
             with TemporaryDirectory() as folder:
                 (path := Path(folder, f"upload{name.suffix}")).write_bytes(content)
                 translate_file(
-                    path, path, body.column or None, translator=service.translator, most_characters=settings.char_limit
+                    path,
+                    path,
+                    body.column or None,
+                    translator=service.translator,
+                    most_characters=settings.char_limit,
+                    to=body.target,
                 )
                 return [path.read_bytes()]
 
         [translated] = await lanes.run(work, [""], slow=True)
-        disposition = f"attachment; filename*=UTF-8''{quote(f'{name.stem}.en{name.suffix}', safe='')}"
+        disposition = f"attachment; filename*=UTF-8''{quote(f'{name.stem}.{body.target}{name.suffix}', safe='')}"
         return Response(translated, media_type="application/octet-stream", headers={"Content-Disposition": disposition})
 
     @router.get("/settings")
@@ -65,6 +71,7 @@ def routes(service: Service) -> APIRouter:
         return {
             "keyRequired": bool(settings.api_keys),
             "charLimit": settings.char_limit,
+            "doubtful": DOUBTFUL,
             "search": service.index is not None,
         }
 

@@ -9,11 +9,16 @@ from smolmix.files.html import page_text, translate_html
 from smolmix.server.bodies import Texts, Translate, documented, parse
 from smolmix.server.service import Service, as_json
 from smolmix.tagging.tagged import Tagged
-from smolmix.text.languages import ENGLISH, LANGUAGES
+from smolmix.text.languages import ENGLISH, NAMES
 from smolmix.text.tags import UNKNOWN
 from smolmix.translation.translator import Options, Translation
 
-_NAMES = {ENGLISH: "English"} | {code: language.name for code, language in LANGUAGES.items()}
+
+class _Terms(dict[str, str | None]):
+    """A glossary that can be a key, so that requests with the same one share a batch."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
 
 
 def routes(service: Service) -> APIRouter:
@@ -26,16 +31,20 @@ def routes(service: Service) -> APIRouter:
 
     @router.post("/translate", openapi_extra=documented(Translate))
     async def translate(request: Request) -> Response:
-        """Translate `q`, a string or an array, into English. With an array, each field of the reply is one too."""
+        """Translate `q`, a string or an array, into `target`. With an array, each field of the reply is one too."""
         body = await parse(request, Translate, service.settings)
-        if body.source not in ("auto", *_NAMES):
+        if body.source not in ("auto", *NAMES):
             raise HTTPException(400, f"{body.source} is not supported")
         work = translate_pages if body.format == "html" else service.translator.translate_and_tag
-        source = body.source if body.source in LANGUAGES else None
+        # Clients that know nothing of mixed text call it English, and still want English back.
+        source = None if body.source in ("auto", body.target) else body.source
+        terms = _Terms(body.glossary) if body.glossary else None
         results = await service.lanes.run(
-            work, body.texts, to=body.target, source=source, alternatives=body.alternatives
+            work, body.texts, to=body.target, source=source, alternatives=body.alternatives, glossary=terms
         )
-        reply = {"translatedText": [translation.text for translation, _ in results]}
+        reply: dict[str, list[Any]] = {"translatedText": [translation.text for translation, _ in results]}
+        if body.format == "text":
+            reply["confidence"] = [translation.confidence for translation, _ in results]
         if body.source == "auto":
             reply["detectedLanguage"] = [_detected(tagged) for _, tagged in results]
         if body.alternatives:
@@ -50,7 +59,9 @@ def routes(service: Service) -> APIRouter:
 
     @router.get("/languages")
     async def languages() -> list[dict[str, Any]]:
-        return [{"code": code, "name": name, "targets": [ENGLISH]} for code, name in _NAMES.items()]
+        return [
+            {"code": code, "name": name, "targets": list(service.translator.engines)} for code, name in NAMES.items()
+        ]
 
     @router.get("/health")
     async def health() -> dict[str, str]:
@@ -61,7 +72,7 @@ def routes(service: Service) -> APIRouter:
 
 def _detected(tagged: Tagged) -> dict[str, Any]:
     """Like LibreTranslate, this says English with no confidence where it can't tell."""
-    if tagged.label == UNKNOWN or tagged.language not in _NAMES:
+    if tagged.label == UNKNOWN or tagged.language not in NAMES:
         return {"confidence": 0.0, "language": ENGLISH}
     own = [word.probability for word in tagged.words if word.language == tagged.language]
     return {"confidence": round(100 * fmean(own), 1), "language": tagged.language}

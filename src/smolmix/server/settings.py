@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from smolmix.runtime.folder import Model
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -11,8 +13,8 @@ class Settings:
     api_keys: tuple[str, ...]
     char_limit: int
     queue_limit: int
-    index: Path | None
-    model: Path | None
+    index: str | Path | None
+    model: Model | None
     threads: int | None
 
     @property

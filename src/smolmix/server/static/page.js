@@ -1,8 +1,10 @@
 const $ = (id) => document.getElementById(id);
-const names = Object.fromEntries((await get("languages")).map(({ code, name }) => [code, name]));
+const languages = await get("languages");
+const names = Object.fromEntries(languages.map(({ code, name }) => [code, name]));
 const settings = await get("settings");
 $("key-field").hidden = !settings.keyRequired;
 $("tab-search").hidden = !settings.search;
+$("target").append(...languages[0].targets.map((code) => new Option(names[code], code, false, code === "en")));
 
 async function get(path) {
   return (await fetch(path)).json();
@@ -47,6 +49,7 @@ tabs.forEach((tab, index) => {
       other.ariaSelected = other === tab;
       $(other.getAttribute("aria-controls")).hidden = other !== tab;
     }
+    $("direction").hidden = tab.id === "tab-search";
     $("error").hidden = true;
   };
   tab.onkeydown = ({ key }) => {
@@ -87,14 +90,16 @@ function showShares(shares) {
 
 const translate = reporting(async () => {
   const { signal } = (pending = new AbortController());
-  const body = { q: $("source").value, source: "auto", target: "en" };
+  const body = { q: $("source").value, source: "auto", target: $("target").value };
   $("english").value = await Promise.all(["translate", "tag"].map(async (path) => (await post(path, body, signal)).json())).then(
-    ([{ translatedText }, tagged]) => {
+    ([{ translatedText, confidence }, tagged]) => {
       words = tagged.words;
       colour();
       showShares(tagged.shares);
       const unsupported = tagged.label === "unknown" && words.some((word) => word.language === "other" && /^\p{L}+$/u.test(word.text));
-      $("notice").textContent = unsupported ? "This language is not supported, so the text is unchanged." : "";
+      const doubtful = !unsupported && confidence < settings.doubtful;
+      $("notice").textContent = unsupported ? "This language is not supported, so the text is unchanged." : doubtful ? "⚠ Low confidence: check this translation." : "";
+      $("english").classList.toggle("doubtful", doubtful);
       return translatedText;
     },
     (error) => {
@@ -106,18 +111,20 @@ const translate = reporting(async () => {
 });
 
 function changed() {
+  $("into").textContent = names[($("english").lang = $("target").value)];
   colour();
   pending?.abort();
   clearTimeout(timer);
   timer = setTimeout(translate, 150);
 }
 
-$("source").oninput = $("key").onchange = changed;
+$("source").oninput = $("key").onchange = $("target").onchange = changed;
 if ($("source").value) changed();
 
 for (const example of $("examples").children) {
   example.onclick = () => {
     $("source").value = example.value;
+    $("target").value = example.dataset.target ?? "en";
     changed();
   };
 }
@@ -138,6 +145,7 @@ $("copy").onclick = reporting(async () => {
 
 $("upload").onsubmit = reporting(async ({ target }) => {
   const form = new FormData(target);
+  form.set("target", $("target").value);
   $("upload-status").textContent = "Translating…";
   const response = await post("file", form).finally(() => ($("upload-status").textContent = ""));
   const link = element("a", "");
