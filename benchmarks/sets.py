@@ -1,18 +1,18 @@
 """Where the benchmarks find their data."""
 
-import gzip
 from itertools import groupby
 from pathlib import Path
 
 import click
+
+from smolmix.files.encoding import read_lines
 
 data_option = click.option("--data", type=click.Path(exists=True, path_type=Path), default="data", show_default=True)
 split_option = click.option("--split", type=click.Choice(["dev", "test"]), default="test", show_default=True)
 
 
 def rows(path: Path) -> list[list[str]]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        return [line.rstrip("\n").split("\t") for line in lines]
+    return [line.rstrip("\r\n").split("\t") for line in read_lines(path)]
 
 
 def tagged_sentences(path: Path) -> list[list[list[str]]]:

@@ -18,6 +18,7 @@ import numpy as np
 from ctranslate2.specs import TransformerSpec
 from sets import data_option, rows
 
+import smolmix
 from smolmix import Tagger, Translator
 from smolmix.text.tokens import tokenize
 
@@ -73,7 +74,8 @@ def seconds(run: Callable[..., object], *arguments: object) -> float:
 @click.command()
 @data_option
 def main(data: Path) -> None:
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    available = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, available[:1])
     pairs = list({row[0]: row for name in SETS for row in rows(data / f"parallel/{name}.dev.tsv.gz")}.values())
     random.Random(0).shuffle(pairs)
     texts = [source for source, _ in pairs]
@@ -100,10 +102,15 @@ def main(data: Path) -> None:
             fixed = [(16, 14)] * len(texts)
             latency = median(seconds(run_peer, peer, [one], 1) for one in fixed[:30])
             results[f"{name}, 16 tokens in and 14 out"] = seconds(run_peer, peer, fixed, 128), latency
+    os.sched_setaffinity(0, available[:2])
+    results["smolmix translate, on two cores"] = ours(lambda: Translator(threads=2).translate)
     click.echo("| | Sentences a second | Translation's ratio | One sentence, ms |\n|---|--:|--:|--:|")
     for name, (total, latency) in results.items():
         ratio = total / results["smolmix translate"][0]
         click.echo(f"| {name} | {len(texts) / total:.0f} | {ratio:.2f} | {1000 * latency:.1f} |")
+    alone = [smolmix.translate(text) for text in texts]
+    differ = sum(map(str.__ne__, alone, smolmix.translate(texts)))
+    click.echo(f"\n{differ} of the {len(texts)} texts translate differently alone and in a batch.")
 
 
 if __name__ == "__main__":
