@@ -48,7 +48,7 @@ NAMED = {
 NAMES = {
     "hi": "Kamal Suraj Asha Deepak Pooja Sagar Roshni Aman Khushi Vikas Neha Imran Gurpreet Tanvi Harshvardhan Pawan",
     "es": "Rosa Luz Paloma Marisol Ángel Ximena Blanca Salvador Pilar Joaquín Yesenia Esperanza Rocío Wilmer Cruz Iván",
-    "ta": "Selvam Malar Anbu Kavitha Murugan Thendral Arivu Priya Senthil Nila Karthik Vetri Meenakshi Ilango Mani Devi",
+    "ta": "Selvam Malar Anbu Kavitha Murugan Thendral Arivu Priya Senthil Nila Karthik Vetri Meena Ilango Mani Devi",
     "bn": "Akash Brishti Shanto Mitu Rahim Sumon Nodi Tanvir Megha Sourav Farhana Joy Anindita Badol Rupa Shuvo",
 }
 SURNAMES = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 import click
-from sets import data_option, rows
+from sets import data_option, rows, support_dev
 
 from smolmix import Index
 
@@ -30,8 +30,7 @@ def main(data: Path, folder: Path, messages: int) -> None:
         click.echo(f"Messages {first:,} to {last:,}: {(last - first) / (time.perf_counter() - started):.0f} a second")
     click.echo(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
-    dev = Path(__file__).with_name("support-dev").joinpath("queries.tsv").read_text(encoding="utf-8").splitlines()
-    queries = [line.split("\t")[2] for line in dev]
+    queries = [row[2] for row in support_dev("queries.tsv")]
     found, seconds = [], []
     for query in queries:
         started = time.perf_counter()

@@ -11,6 +11,7 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import click
+from sets import support_dev
 
 from smolmix import Index
 from smolmix.cli.options import model_option
@@ -19,15 +20,10 @@ from smolmix.search.fusion import Fusion, fuse
 from smolmix.search.terms import english_words
 
 
-def table(name: str) -> list[list[str]]:
-    text = Path(__file__).with_name("support-dev").joinpath(name).read_text(encoding="utf-8")
-    return [line.split("\t") for line in text.splitlines()]
-
-
 def dev_sets(tickets: list[list[str]]) -> list[list[tuple[str, dict[str, int]]]]:
     topical = [
         (query, {str(n): 1 for n, ticket in enumerate(tickets) if ticket[0] == problem})
-        for problem, _, query in table("queries.tsv")
+        for problem, _, query in support_dev("queries.tsv")
     ]
     words = [list(dict.fromkeys(word.text.lower() for word in english_words(english))) for *_, english in tickets]
     counts = Counter(word for each in words for word in each)
@@ -38,7 +34,7 @@ def dev_sets(tickets: list[list[str]]) -> list[list[tuple[str, dict[str, int]]]]
 @click.command()
 @model_option
 def main(model: Path | None) -> None:
-    tickets = table("tickets.tsv")
+    tickets = support_dev("tickets.tsv")
     with TemporaryDirectory() as folder:
         index = Index(folder, model=model)
         index.add({"id": number, "text": text} for number, (_, _, text, _) in enumerate(tickets))

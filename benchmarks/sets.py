@@ -21,3 +21,7 @@ def tagged_sentences(path: Path) -> list[list[list[str]]]:
 
 def name(path: Path) -> str:
     return f"{path.parent.name}/{path.name.partition('.')[0]}"
+
+
+def support_dev(name: str) -> list[list[str]]:
+    return rows(Path(__file__).with_name("support-dev") / name)
