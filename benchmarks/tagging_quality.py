@@ -15,16 +15,18 @@ from smolmix.runtime.network import Network
 from smolmix.tagging.probabilities import COLUMN, read_and_tag
 from smolmix.text.languages import ENGLISH, LANGUAGES
 from smolmix.text.tags import switch_points
+from smolmix.training.data.corpora import Corpus, read_tagged
+
+MODEL_LABELLED = {"hi": "sentimix", "ta": "dravidiancodemix"}
 
 
-def word_scores(path: Path, model: Path | None, threads: int | None) -> list[float]:
+def word_scores(language: str, sentences: list, model: str | None, threads: int | None) -> list[float]:
     """Over the words whose gold tag is the corpus's language or English, each read at its first letter."""
-    languages = (path.parent.name, ENGLISH)
-    sentences = tagged_sentences(path)
+    languages = (language, ENGLISH)
     texts = [" ".join(token for token, _ in sentence) for sentence in sentences]
     starts: list[list[int]] = [[] for _ in texts]
     predictions: list[list[np.ndarray]] = [[] for _ in texts]
-    for reading, probabilities in chain.from_iterable(read_and_tag(Network(model, threads), texts)):
+    for reading, probabilities in chain.from_iterable(read_and_tag(Network.for_tagging(model, threads), texts)):
         starts[reading.passage.text] += [token.start for token in reading.passage.tokens]
         predictions[reading.passage.text] += list(probabilities)
 
@@ -54,12 +56,23 @@ def word_scores(path: Path, model: Path | None, threads: int | None) -> list[flo
 @split_option
 @model_option
 @threads_option
-def main(data: Path, split: str, model: Path | None, threads: int | None) -> None:
+def main(data: Path, split: str, model: str | None, threads: int | None) -> None:
     click.echo(
         "| Set | Accuracy, two tags | Accuracy, all tags | Switch F1 | Calibration error |\n|---|--:|--:|--:|--:|"
     )
-    for path in sorted(data.glob(f"tagged/*/*.{split}.conll.gz")):
-        click.echo(f"| `{name(path)}` | {' | '.join(f'{100 * x:.1f}' for x in word_scores(path, model, threads))} |")
+    corpora = {name(path): tagged_sentences(path) for path in sorted(data.glob(f"tagged/*/*.{split}.conll.gz"))}
+    for code, text in MODEL_LABELLED.items():
+        corpus = Corpus(
+            Path(__file__).with_name("tags-dev") / f"{code}.tsv",
+            code,
+            sources=data / f"text/{code}/{text}.train.txt.gz",
+        )
+        corpora[f"{code}/tags-dev"] = [
+            [(word.token.text, word.tag) for word in each.source] for each in read_tagged(corpus)
+        ]
+    for title, sentences in corpora.items():
+        scores = word_scores(title[:2], sentences, model, threads)
+        click.echo(f"| `{title}` | {' | '.join(f'{100 * score:.1f}' for score in scores)} |")
 
     tagger = Tagger(model, threads=threads)
     lingua = LanguageDetectorBuilder.from_all_languages().build()

@@ -37,7 +37,8 @@ class Streams:
     @property
     def settings(self) -> str:
         """Whatever decides the command's results."""
-        return str({name: value for name, value in click.get_current_context().params.items() if name != "cluster"})
+        given = {name: value for name, value in click.get_current_context().params.items() if name != "cluster"}
+        return f"{given} {given.get('glossary') and given['glossary'].stat().st_mtime_ns}"
 
     def run(self, to_lines: ToLines, to_file: ToFile) -> None:
         """Use `to_lines` on an argument or a pipe, and `to_file` on a file."""

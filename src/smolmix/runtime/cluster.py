@@ -43,10 +43,14 @@ class Cluster:
 
     def map(self, function: Callable[[list[Item]], Sequence[Result]], items: list[Item]) -> list[Result]:
         """`function(items)`, for a function whose result for an item doesn't depend on the others."""
+        try:
+            sent = self._ray.cloudpickle.dumps(function)
+        except (TypeError, pickle.PicklingError) as error:
+            raise InputError(f"This work can't be sent to a Ray cluster: {error}") from error
         size = max(_SMALLEST_PART, ceil(len(items) / self.parts))
         parts = [{"at": at, "items": pickle.dumps(items[at : at + size])} for at in range(0, len(items), size)]
         dataset = self._ray.data.from_items(parts, override_num_blocks=len(parts))
-        rows = dataset.map(_run, fn_args=[self._ray.cloudpickle.dumps(function)]).take_all()
+        rows = dataset.map(_run, fn_args=[sent]).take_all()
         results = []
         for row in sorted(rows, key=lambda row: row["at"]):
             if isinstance(part := pickle.loads(row["results"]), SmolmixError):

@@ -62,3 +62,10 @@ def test_the_filter_drops_pairs_whose_sides_disagree(tmp_path, toy_recipe):
     kept = [join(example.target) for example in Dataset.load(Corpora([corpus], [corpus]), 0).labelled[0].examples]
     assert len(kept) == 179
     assert "It rained all week." not in kept
+
+
+def test_tags_can_name_the_lines_of_another_file(tmp_path):
+    (tmp_path / "text.txt").write_text("skip this\nmera order, xq 5\n")
+    (tmp_path / "own.tags").write_text("2\thi en -\n")
+    [example] = read_tagged(Corpus(tmp_path / "own.tags", "hi", sources=tmp_path / "text.txt"))
+    assert [word.tag for word in example.source] == ["hi", "en", "other", None, "other"]

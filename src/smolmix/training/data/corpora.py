@@ -22,6 +22,8 @@ class Corpus(Struct, frozen=True, forbid_unknown_fields=True):
     language: str
     weight: Annotated[float, Meta(gt=0)] = 1.0
     """How often each of its sentences is drawn, beside those of other corpora."""
+    sources: Path | None = None
+    """For pairs or tags, a text file, if the first column holds numbers of its lines and not the texts themselves."""
 
     def __post_init__(self) -> None:
         if self.language not in (*LANGUAGES, ENGLISH):
@@ -39,8 +41,6 @@ class ParallelCorpus(Corpus, frozen=True):
     """Whether each line follows on from the line before."""
     keep: Annotated[float, Meta(gt=0, le=1)] = 1.0
     """The share of its pairs to keep: those whose sides agree best."""
-    sources: Path | None = None
-    """A text file, if the first column holds numbers of its lines and not the sources themselves."""
 
 
 def read_columns(path: Path) -> Iterator[tuple[str, str]]:
@@ -51,18 +51,9 @@ def read_columns(path: Path) -> Iterator[tuple[str, str]]:
 
 def read_pairs(corpus: ParallelCorpus) -> list[Example]:
     """The pairs that are fit to learn from, a sentence at a time where the sides allow it."""
-    numbered = (
-        {str(n): line.partition("\t")[0] for n, line in enumerate(read_lines(corpus.sources), 1)}
-        if corpus.sources
-        else None
-    )
     examples = []
     previous = None
-    for source, english in read_columns(corpus.path):
-        if numbered is not None:
-            if source not in numbered:
-                raise RecipeError(f"{corpus.path} names line {source!r}, which {corpus.sources} lacks")
-            source = numbered[source]
+    for source, english in _with_sources(corpus):
         previous = previous if corpus.dialogue else None
         for tokens, target, cased in sentence_pairs(source, english, corpus.rough):
             previous = Example(corpus.language, [Word(token) for token in tokens], target, cased, previous)
@@ -81,7 +72,12 @@ def read_text(corpus: Corpus) -> list[Example]:
 
 
 def read_tagged(corpus: Corpus) -> list[Example]:
-    """Lines of a token, a tab and its tag, with a blank line after each sentence."""
+    """Lines of a token, a tab and its tag, with a blank line after each sentence.
+
+    With `sources`, lines of a number, a tab and the tags of that text's words, with `-` for one that has none.
+    """
+    if corpus.sources:
+        return [_tagged(text, tags.split(), corpus) for text, tags in _with_sources(corpus)]
     examples = []
     lines = enumerate(read_lines(corpus.path), start=1)
     for filled, sentence in groupby(lines, key=lambda line: bool(line[1].strip())):
@@ -98,6 +94,24 @@ def read_tagged(corpus: Corpus) -> list[Example]:
             tags += [tag] * len(token)
         examples.append(Example(corpus.language, [_word(token, tags[token.start]) for token in tokenize(text)]))
     return [example for example in examples if example.source]
+
+
+def _with_sources(corpus: Corpus) -> Iterator[tuple[str, str]]:
+    if not corpus.sources:
+        yield from read_columns(corpus.path)
+        return
+    numbered = {str(n): line.partition("\t")[0].strip() for n, line in enumerate(read_lines(corpus.sources), 1)}
+    for number, label in read_columns(corpus.path):
+        if number not in numbered:
+            raise RecipeError(f"{corpus.path} names line {number!r}, which {corpus.sources} lacks")
+        yield numbered[number], label
+
+
+def _tagged(text: str, tags: list[str], corpus: Corpus) -> Example:
+    tokens, each = tokenize(text), (tag if tag in TAGS else None for tag in tags)
+    if len(tags) != sum(token.kind == WORD for token in tokens):
+        raise RecipeError(f"{corpus.path} doesn't have a tag for each word of {text!r}")
+    return Example(corpus.language, [_word(token, next(each) if token.kind == WORD else None) for token in tokens])
 
 
 def _word(token: Token, tag: str | None) -> Word:
