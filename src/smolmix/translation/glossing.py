@@ -13,6 +13,7 @@ from smolmix.text.tokens import CODE, WORD, Token, in_place_of
 from smolmix.translation.tasks import Task
 from smolmix.transliteration.model import LONGEST_WORD, SHIPPED, load_script
 
+_LONGEST_ACRONYM = 4
 _INFLECTIONS = (("ies", "y"), ("s", ""), ("es", ""), ("d", ""), ("ed", ""), ("ing", "e"), ("ing", ""), ("ly", ""))
 
 
@@ -43,19 +44,22 @@ def _replaced(task: Task, glosses: Sequence[str | None]) -> Task:
 
 
 def _into_english(task: Task, glosses: Glosses) -> Iterator[str | None]:
-    own = task.language
-    for index, (token, tag) in enumerate(zip(task.passage.tokens, task.tags, strict=True)):
+    own, tokens = task.language, task.passage.tokens
+    shouted = all(token.text.isupper() for token in tokens if token.kind == WORD)
+    for index, (token, tag) in enumerate(zip(tokens, task.tags, strict=True)):
         word, script = token.text, language_of_script(token.text[0])
         language = script or (tag if tag in LANGUAGES else own)
         gloss = glosses.look_up(word, language) if token.kind == WORD else ""
-        if gloss == "":
+        if gloss == "" or (word.isupper() and not shouted and len(word) <= _LONGEST_ACRONYM):
             yield None
-        elif tag == NAME or (index and word.istitle()):  # Many names are also words.
-            yield gloss if gloss and gloss[0].isupper() and strip_accents(word) != gloss else None
+        elif tag == NAME or (index and word.istitle()):
+            # Many names are also words, and whoever romanized a name has chosen its spelling.
+            own_script = script or language not in SCRIPTED
+            yield gloss if own_script and gloss and gloss[0].isupper() and strip_accents(word) != gloss else None
         elif gloss and (script or tag in LANGUAGES):
             yield gloss
         else:
-            yield None if script or (word.isupper() and len(word) < 5) else glosses.in_full(word.lower(), language)
+            yield None if script else glosses.in_full(word.lower(), language)
 
 
 def _out_of_english(words: set[str], glosses: Glosses, target: str) -> dict[str, str]:

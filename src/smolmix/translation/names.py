@@ -19,7 +19,7 @@ def with_names_held(task: Task, translation: str, glosses: Glosses) -> Task | No
     if not any(capital[1:]) and not (capital[0] and tags[0] == NAME):
         return None
     # Capitals say nothing in a headline, or in a first word.
-    telling = sum(capital[1:]) <= 0.5 * sum(token.kind == WORD for token in tokens)
+    telling = any(token.text.islower() for token in tokens)
     capital = [its and (tags[index] == NAME or (telling and index > 0)) for index, its in enumerate(capital)]
     tagged: list[tuple[Token, str | None]] = []
     held = False

@@ -6,12 +6,15 @@ from typing import Protocol, Self
 from msgspec import Struct
 
 from smolmix.runtime.reading import Floats, Passage, Reading
+from smolmix.tagging.probabilities import COLUMN
 from smolmix.text.languages import ENGLISH, LANGUAGES
-from smolmix.text.tags import TAGS
+from smolmix.text.tags import NAME, TAGS
 from smolmix.text.tokens import Token, join
 from smolmix.translation.faults import Faults
 
 _SURE = 0.7
+_MAYBE_A_NAME = 0.1
+"""It is low because translating a name does more harm than keeping a word."""
 
 
 class Task(Struct, frozen=True):
@@ -23,8 +26,13 @@ class Task(Struct, frozen=True):
 
     @classmethod
     def of(cls, reading: Reading, probabilities: Floats) -> Self:
-        likeliest = zip(probabilities.argmax(1).tolist(), probabilities.max(1).tolist(), strict=True)
-        return cls(reading.passage, [TAGS[column] if p > _SURE else None for column, p in likeliest], reading)
+        tags: list[str | None] = []
+        for token, row in zip(reading.passage.tokens, probabilities.tolist(), strict=True):
+            if row[COLUMN[NAME]] > _MAYBE_A_NAME and tags and token.text.istitle():
+                tags.append(NAME)
+            else:
+                tags.append(TAGS[row.index(best)] if (best := max(row)) > _SURE else None)
+        return cls(reading.passage, tags, reading)
 
     @classmethod
     def untagged(cls, tokens: Sequence[Token]) -> Self:
