@@ -65,6 +65,7 @@ class SmolEngine:
         finished = finish(output, source, vocabulary.lexicon)
         looped = len(output) < len(decoded) or not hypothesis.ended
         lost = count_lost(words_to_keep(source, task.tags), join(finished))
+        lost += sum(piece not in hypothesis.pieces for piece in reading.source.spans)  # Finishing has put it last.
         faults = Faults(too_short(output, source, vocabulary.lexicon.target), looped, lost)
         signs = signs_of(hypothesis, reading.source, task, finished, faults)
         return Candidate(finished, confidence_of(signs, self.network.manifest.calibration), faults, signs)

@@ -67,6 +67,9 @@ def _out_of_english(words: set[str], glosses: Glosses, target: str) -> dict[str,
     found, to_spell = {}, {}
     for word in words:
         stem, mark, clitic = word.replace("’", "'").partition("'")
+        if not (stem.isupper() or stem[1:] == stem[1:].lower()):  # Such as iPad.
+            found[word] = word
+            continue
         if glosses.look_up(word.replace("’", "'"), ENGLISH) == "" or language_of_script(word[0]):
             continue
         gloss, letters = glosses.look_up(stem, ENGLISH), strip_accents(stem).lower()
@@ -77,7 +80,7 @@ def _out_of_english(words: set[str], glosses: Glosses, target: str) -> dict[str,
             found[word] = gloss + mark + clitic
         elif gloss is None and stem[1:].islower() and letters.isascii() and len(letters) <= LONGEST_WORD:
             to_spell[word] = letters, mark + clitic
-        elif gloss is None:  # Such as NEFT and iPad.
+        elif gloss is None:  # Such as NEFT.
             found[word] = word
     if to_spell and target in SCRIPTED:
         spellings = load_script(SHIPPED, target).candidates({letters for letters, _ in to_spell.values()})
