@@ -44,7 +44,7 @@ BENGALI = ["tatoeba", "supara", "amadercat", "everyday-phrases", "sipc", "tico19
 IN_DOMAIN = ["hi/phinc", "hi/hinglish-top", "hi/tickets", "es/tickets", "ta/tickets"]
 OUT_OF_DOMAIN = ["hi/cmu-dog", "es/miami-mixed", "ta/comments"]
 
-STEPS, T5_MINUTES, T5 = 2200, 11, "google-t5/t5-small"
+STEPS, T5_MINUTES, T5 = 1400, 12, "google-t5/t5-small"
 SHAPE = Shape(4096, width=192, feed_forward=512, lower_layers=2, upper_layers=2, spelling_buckets=0)
 PLAIN = replace(SHAPE, gate=False, window=0, sparse_layers=0, context=False)
 MUON, ADAMW = (
