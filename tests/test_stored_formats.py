@@ -4,15 +4,28 @@ import shutil
 from datetime import date
 from pathlib import Path
 
+import pytest
+
 from smolmix import Index, Translator, Transliterator
+from smolmix.evaluation.ratings import read_ratings
+from smolmix.runtime.vocabulary import Vocabulary
 from smolmix.training.quantization import load_model
 
 STORED = Path(__file__).with_name("stored")
 
 
-def test_a_model_folder_of_format_1():
-    assert Translator(STORED / "model-1").translate("5 baje nayi kitab lao") == "Bring the new book at 5."
-    assert load_model(STORED / "model-1").shape.width == 64
+@pytest.mark.parametrize("name", ["model-1", "model-2"])
+def test_a_model_folder(name):
+    assert Translator(STORED / name).translate("5 baje nayi kitab lao") == "Bring the new book at 5."
+    assert load_model(STORED / name).shape.width == 64
+
+
+def test_the_glosses_of_a_model_folder_of_format_2():
+    assert Vocabulary.load(STORED / "model-2").glosses.look_up("पुस्तक", "hi") == "book"
+
+
+def test_rating_sheets_of_format_1():
+    assert read_ratings(STORED / "ratings-1").systems["shipped"].scales["adequacy"] == (4, None)
 
 
 def test_an_index_of_format_1(tmp_path):

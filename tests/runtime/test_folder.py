@@ -17,7 +17,7 @@ def test_a_copied_folder_translates_alike(folder):
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder):
-    (folder / "model.json").write_text(json.dumps({"format": 2}))
+    (folder / "model.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(ModelError, match="upgrade"):
         Translator(folder)
 

@@ -30,7 +30,7 @@ _REHEARSAL = Path(__file__).with_name("rehearsal")
 """Some of the shipped models' own pairs. Training on them too keeps a model from forgetting the rest."""
 _OWN_SHARE = 0.5
 _FEWEST, _MOST_HELD_OUT = 20, 500
-_EPOCHS, _BATCH, _PAIRS_IN_A_BATCH = 8, 1024, 64
+_EPOCHS, _PIECES_IN_A_PAIR = 8, 16
 
 
 @dataclass(frozen=True)
@@ -71,11 +71,12 @@ def fine_tune(
 
 def _recipe(base: Model, to: str, data: Corpora, pairs: int, minutes: float) -> Recipe | PretrainedRecipe:
     path, manifest = locate(base)
-    steps = max(120, ceil(pairs * _EPOCHS / _OWN_SHARE / _PAIRS_IN_A_BATCH))
+    batch = min(max(256, 2 * pairs), 1024)
+    steps = max(100, ceil(pairs * _EPOCHS / _OWN_SHARE * _PIECES_IN_A_PAIR / batch))
     training = Training(minutes, steps, curriculum=0, check_every=min(steps // 10, 100), patience=0)
     augmentation = Augmentation(mixing=0.1, joining=0.03, fragments=0, romanizing=0.2, nativizing=0, noise=0.25)
     if manifest.pretrained:
-        optimization = Optimization("adamw", 5e-4, 0.01, 10, batch=_BATCH, accumulate=1, averaging=0.9)
+        optimization = Optimization("adamw", 5e-4, 0.01, 10, batch=batch, accumulate=1, averaging=0.9)
         native = manifest.pretrained == "native script"
         return PretrainedRecipe(
             data,
@@ -91,7 +92,7 @@ def _recipe(base: Model, to: str, data: Corpora, pairs: int, minutes: float) -> 
     files = sorted(_REHEARSAL.glob("*.tsv" if to == ENGLISH else f"{to}-script.tsv"))
     weight = pairs * (1 / _OWN_SHARE - 1) / sum(1 for file in files for _ in read_columns(file))
     data.pairs.extend(ParallelCorpus(file, file.stem[:2], weight, mixed=True) for file in files)
-    optimization = Optimization(rate=8e-4, weight_decay=0, warm_up=10, batch=_BATCH, accumulate=1, averaging=0.9)
+    optimization = Optimization(rate=8e-4, weight_decay=0, warm_up=10, batch=batch, accumulate=1, averaging=0.9)
     return Recipe(
         data, training, to, augmentation=augmentation, optimization=optimization, start_from=path, keep_tagger=True
     )

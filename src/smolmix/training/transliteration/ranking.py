@@ -41,7 +41,8 @@ def fit_ranking(
 
 
 def _fit_log_linear(model: ScriptModel, pairs: Sequence[Pair]) -> tuple[list[float], dict[str, float]]:
-    dense, listed, sizes, answers, importance = [], [], [], [], []
+    dense, sizes, answers, importance = [], [], [], []
+    listed: list[list[str]] = []
     for (latin, native), (spellings, features) in zip(pairs, model.features([each for each, _ in pairs]), strict=True):
         spelled = features[:, 0] > UNSPELLED
         if native in (spellings := [each for each, kept in zip(spellings, spelled, strict=True) if kept]):
