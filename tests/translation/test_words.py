@@ -10,7 +10,7 @@ from smolmix import translate
 @pytest.mark.parametrize(
     ("source", "word"),
     [
-        ("मुझे मधुमक्खी ने काटा", "bee"),
+        ("छत पर मधुमक्खी है", "bee"),
         ("usne tijori khol di", "safe"),
         ("amar tetul lagbe", "tamarind"),
         ("mera sbscrptn band karo", "subscription"),

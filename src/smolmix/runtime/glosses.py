@@ -71,9 +71,10 @@ class Glosses:
         return found[0].decode().removeprefix(KNOWN) if found else ""
 
     def in_full(self, word: str, language: str) -> str | None:
-        """The commonest word, in texts of this language, that this one may be short for.
+        """The commonest word, in texts of this language, that this one may be short for, if the model knows it.
 
-        >>> Glosses.of({bare_key("delivery", "hi"): "delivery"}).in_full("delvry", "hi")
+        >>> glosses = Glosses.of({bare_key("delivery", "hi"): "delivery", exact_key("delivery", "hi"): KNOWN})
+        >>> glosses.in_full("delvry", "hi")
         'delivery'
         """
         if len(word) < 3 or exact_key(word, ENGLISH) in self._trie:
@@ -81,7 +82,7 @@ class Glosses:
         for found in self._trie.get(bare_key(word, language), ()):
             typed, letters = strip_accents(word), iter(plain := strip_accents(full := found.decode()))
             if len(_SYLLABLE.findall(typed)) < len(_SYLLABLE.findall(plain)) and all(each in letters for each in typed):
-                return full
+                return full if self.look_up(full, language) == "" or exact_key(full, ENGLISH) in self._trie else None
         return None
 
 

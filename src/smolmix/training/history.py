@@ -13,7 +13,7 @@ from smolmix.runtime.folder import HISTORY
 class History(msgspec.Struct, frozen=True):
     parameters: int
     seconds: float
-    epochs: float
+    epochs: float | None
     curve: list[tuple[int, float, float]]
     """At each dev score: the step, and the train and dev loss for a target piece."""
 

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from smolmix.runtime.glosses import Glosses
 from smolmix.runtime.vocabulary import Vocabulary
-from smolmix.text.languages import ENGLISH, LANGUAGES, SCRIPTED, language_of_script
+from smolmix.text.languages import ENGLISH, LANGUAGES, SCRIPTED, language_of_script, split_ending
 from smolmix.text.spelling import strip_accents
-from smolmix.text.tags import NAME
+from smolmix.text.tags import MIXED, NAME
 from smolmix.text.tokens import CODE, WORD, Token, in_place_of
 from smolmix.translation.tasks import Task
 from smolmix.transliteration.model import LONGEST_WORD, SHIPPED, load_script
@@ -50,7 +50,9 @@ def _into_english(task: Task, glosses: Glosses) -> Iterator[str | None]:
         word, script = token.text, language_of_script(token.text[0])
         language = script or (tag if tag in LANGUAGES else own)
         gloss = glosses.look_up(word, language) if token.kind == WORD else ""
-        if gloss == "" or (word.isupper() and not shouted and len(word) <= _LONGEST_ACRONYM):
+        if tag == MIXED and (ending := split_ending(word)[1]) and glosses.look_up(word[: -len(ending)], ENGLISH) == "":
+            yield f"{word[: -len(ending)]} {ending}"  # The model has seen far more endings apart than joined.
+        elif gloss == "" or (word.isupper() and not shouted and len(word) <= _LONGEST_ACRONYM):
             yield None
         elif tag == NAME or (index and word.istitle()):
             # Many names are also words, and whoever romanized a name has chosen its spelling.

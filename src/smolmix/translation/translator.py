@@ -59,7 +59,7 @@ class Translator:
     or else by the shipped one, unless `tagger` names another. Threads may share a translator.
 
     >>> Translator(threads=1).translate(["payment nahi hua", "All good."], beam=4)
-    ["The payment wasn't done.", 'All good.']
+    ["The payment didn't go through.", 'All good.']
     """
 
     def __init__(self, model: Model | None = None, *, threads: int | None = None, tagger: Model | None = None) -> None:
