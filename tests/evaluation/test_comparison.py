@@ -52,11 +52,7 @@ def test_words_are_counted_as_in_a_worked_example():
 
 def test_meteor_has_its_synonym_stage_or_says_that_it_is_missing(smolmix_cli, test_file):
     if has_wordnet():
-        assert (
-            meteor("a big car", "a large car")
-            == meteor("a large car", "a large car")
-            > meteor("a red car", "a large car")
-        )
+        assert meteor("a big auto", "a big car") == meteor("a big car", "a big car") > meteor("a big cat", "a big car")
     else:
         assert meteor("a car", "a car") is None
         assert "needs WordNet" in smolmix_cli("evaluate", test_file).stdout

@@ -52,8 +52,8 @@ def _figures(
         axes = (figure := Figure((6.4, 3.6), layout="constrained")).subplots()
         for system, history in histories.items():
             axes.scatter(history.parameters / 1e6, mean(system, "BLEU"), s=60, label=system)
-        axes.set(xlabel="Million parameters", ylabel="BLEU, mean of the sets", xlim=0, ylim=0)
-        axes.margins(0.15)
+        axes.set(xlabel="Million parameters", ylabel="BLEU, mean of the sets")
+        axes.set(xlim=(0, 1.1 * axes.get_xlim()[1]), ylim=(0, 1.1 * axes.get_ylim()[1] + 1))
         axes.legend(frameon=False)
         yield "Parameters against BLEU", figure
         yield "Loss curves (comparable only where vocabularies and dev sets are the same)", loss_figure(histories)
