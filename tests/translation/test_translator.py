@@ -48,3 +48,8 @@ def test_naming_the_source_turns_nothing_away():
 def test_a_wrong_option_is_named(options):
     with pytest.raises(InputError, match=str(*options.values())):
         translate("kal aana", **options)
+
+
+def test_a_batch_on_two_threads_gives_what_each_text_gives_alone():
+    texts = [f"{' '.join(WORDS[number % 5 : 4 + number % 9])} {number}" for number in range(150)]
+    assert Translator(threads=2).translate(texts) == [translate(text) for text in texts]
