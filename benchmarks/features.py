@@ -1,6 +1,6 @@
 """Seconds for each feature on a word, a ticket, one large document and many lines, and the commands' memory.
 
-The texts are training sentences, each used once, so that no cache can help more than it would a user.
+The texts are training sentences, none repeated within a feature. The features share the caches of words.
 """
 
 import os
@@ -9,22 +9,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import click
 from sets import data_option, rows
+from timing import seconds
 
 import smolmix
 from smolmix.files.records import format_of
 
 FORMATS = (".txt", ".csv", ".jsonl", ".parquet", ".xlsx")
-
-
-def seconds(run: Callable[..., object], argument: object) -> float:
-    started = time.perf_counter()
-    run(argument)
-    return time.perf_counter() - started
 
 
 def command(*arguments: object) -> tuple[float, float]:

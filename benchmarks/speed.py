@@ -7,7 +7,6 @@ random weights, are given their tokens ready-made, and are held to the reference
 import os
 import random
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
@@ -17,6 +16,7 @@ import ctranslate2
 import numpy as np
 from ctranslate2.specs import TransformerSpec
 from sets import data_option, rows
+from timing import seconds
 
 import smolmix
 from smolmix import Tagger, Translator
@@ -63,12 +63,6 @@ def run_peer(peer: ctranslate2.Translator, lengths: list[tuple[int, int]], batch
         out = round(np.mean([target for _, target in part]))
         sources = [VOCABULARY[3 : 3 + source] for source, _ in part]
         peer.translate_batch(sources, beam_size=1, min_decoding_length=out, max_decoding_length=out)
-
-
-def seconds(run: Callable[..., object], *arguments: object) -> float:
-    started = time.perf_counter()
-    run(*arguments)
-    return time.perf_counter() - started
 
 
 @click.command()

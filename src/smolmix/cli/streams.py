@@ -36,9 +36,12 @@ class Streams:
 
     @property
     def settings(self) -> str:
-        """Whatever decides the command's results."""
+        """Whatever decides the command's results: its options, and the other files that they name."""
         given = {name: value for name, value in click.get_current_context().params.items() if name != "cluster"}
-        return f"{given} {given.get('glossary') and given['glossary'].stat().st_mtime_ns}"
+        files = (
+            value for value in given.values() if isinstance(value, Path) and value not in (self.source, self.target)
+        )
+        return f"{given} {[file.stat().st_mtime_ns for file in files]}"
 
     def run(self, to_lines: ToLines, to_file: ToFile) -> None:
         """Use `to_lines` on an argument or a pipe, and `to_file` on a file."""

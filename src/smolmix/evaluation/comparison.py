@@ -13,6 +13,7 @@ from smolmix.evaluation.sets import Gold, TestSet, by_switch_count
 from smolmix.evaluation.switching import Detection, count_words, detect_switches
 from smolmix.evaluation.systems import System
 from smolmix.tagging.tagger import Tagger
+from smolmix.tagging.words import Word
 
 Scores = dict[str, float | None]
 """By metric. The three about words are percentages: see `count_words`."""
@@ -64,18 +65,30 @@ def evaluate(
 def _compare(test: TestSet, outputs: dict[str, list[str]], cased: bool) -> SetResults:
     metrics, bands = surface_metrics(test.target, cased), by_switch_count(test.words)
     signatures, significance = paired_bootstrap(list(outputs.values()), test.references, metrics)
+    tagger = Tagger()
+    wanted = _words(tagger, test.references)
     results = {
-        name: Result(_score(test, texts, bands, metrics), its)
+        name: Result(_score(test, texts, _counts(test, _words(tagger, texts), wanted), bands, metrics), its)
         for (name, texts), its in zip(outputs.items(), significance, strict=True)
     }
     return SetResults(test.name, {band: len(indices) for band, indices in bands.items()}, signatures, results)
 
 
+def _words(tagger: Tagger, texts: list[str]) -> list[list[Word]]:
+    return [tagged.words for tagged in tagger.tag(texts)]
+
+
+def _counts(test: TestSet, said: list[list[Word]], wanted: list[list[Word]]) -> list[Counter[str]]:
+    return [count_words(*sentence, test.target) for sentence in zip(test.words, said, wanted, strict=True)]
+
+
 def _score(
-    test: TestSet, outputs: list[str], bands: dict[str, list[int]], metrics: dict[str, Metric]
+    test: TestSet,
+    outputs: list[str],
+    counts: list[Counter[str]],
+    bands: dict[str, list[int]],
+    metrics: dict[str, Metric],
 ) -> dict[str, Scores]:
-    said, wanted = ([tagged.words for tagged in Tagger().tag(texts)] for texts in (outputs, test.references))
-    counts = [count_words(*sentence, test.target) for sentence in zip(test.words, said, wanted, strict=True)]
     meteors = list(map(meteor, outputs, test.references))
 
     def scores(indices: list[int]) -> Scores:

@@ -50,18 +50,16 @@ def _two_columns(path: Path, to: str, columns: Sequence[str] | None) -> list[tup
     # A title may stand above the header, but has one cell.
     first = next((index for index, row in enumerate(rows[:HEADER_WITHIN]) if len(row) > 1), 0)
     header = [cell.lower() for cell in rows[first]] if rows and len(rows[first]) > 1 else []
-    source, target = 0, 1
+    source, target, width = 0, 1, 2
     if header and (known.issuperset(header) or (len(header) > 2 and not known.isdisjoint(header))):
-        rows = rows[first + 1 :]
+        rows, width = rows[first + 1 :], len(header)
         target = next((index for index, name in enumerate(header) if name in targets), 1)
         source = next((index for index, name in enumerate(header) if name in _SOURCES), int(target == 0))
         if len(header) > 2 and not (header[target] in targets and header[source] in _SOURCES):
             raise InputError(f"{path.name} needs its source and target columns named. It has: {', '.join(header)}")
-    else:
-        header = ["", ""]
-    if wide := next((row for row in rows if len(row) > max(2, len(header))), None):
+    if wide := next((row for row in rows if len(row) > width), None):
         raise InputError(f"{path.name}: expected 2 columns, or a header that names them, but a row has {wide}")
-    return [((row := cells + [""] * (1 + len(header)))[source], row[target]) for cells in rows]
+    return [((row := cells + [""] * width)[source], row[target]) for cells in rows]
 
 
 def _rows(path: Path) -> list[list[str]]:

@@ -12,13 +12,13 @@ from typing import Self
 from marisa_trie import BytesTrie
 
 from smolmix.text.languages import ENGLISH, language_of_script
-from smolmix.text.spelling import native_form, sound_key, strip_accents
+from smolmix.text.spelling import native_form, sound_key, stems, strip_accents, without_inner_vowels
 
 KNOWN = "="
 """Before a gloss, or alone: the model knows this word, so its gloss is only for longer forms of it."""
 
 _SHORTEST_STEM, _LONGEST_ENDING = 5, 4
-_INNER_VOWELS, _SYLLABLE = re.compile(r"\B[aeiou]\B"), re.compile("[aeiou]+")
+_SYLLABLE = re.compile("[aeiou]+")
 
 
 class Glosses:
@@ -51,18 +51,18 @@ class Glosses:
         >>> [glosses.look_up(word, "hi") for word in ("graahak", "ग्राहकों", "dukaan")]
         ['customer', 'customer', None]
         """
-        key = exact_key(word, language)
-        found = self._trie.get(key)
+        found = self._trie.get(exact_key(word, language))
         if not found and language != ENGLISH and strip_accents(word).isascii():
             found = self._trie.get(loose_key(word, language))
         if found:
             return "" if (gloss := found[0].decode()).startswith(KNOWN) else gloss
         if language_of_script(word[0]) != language:
             return None
+        native = native_form(word)
         for cut in range(1, min(_LONGEST_ENDING, len(word) - _SHORTEST_STEM) + 1):
-            virama = chr(ord(word[0]) & ~0x7F | 0x4D)  # A vowel of the ending takes its place.
-            if found := self._trie.get(key[:-cut]) or self._trie.get(key[:-cut] + virama):
-                return found[0].decode().removeprefix(KNOWN) or None
+            for stem in stems(native, max(0, len(native) - cut)):
+                if found := self._trie.get(exact_key(stem, language)):
+                    return found[0].decode().removeprefix(KNOWN) or None
         return None
 
     def meaning(self, word: str, language: str) -> str:
@@ -88,7 +88,7 @@ class Glosses:
 
 def bare_key(latin: str, language: str) -> str:
     """The key that a word shares with the ways of typing it with fewer vowels."""
-    return f"{language}^{_INNER_VOWELS.sub('', strip_accents(latin))}"
+    return f"{language}^{without_inner_vowels(strip_accents(latin))}"
 
 
 def exact_key(word: str, language: str) -> str:

@@ -8,7 +8,7 @@ import msgspec
 from smolmix.text.languages import ENGLISH, SCRIPTED, is_ending, language_of_script
 from smolmix.text.romanize import romanize
 from smolmix.text.sentences import STOPS
-from smolmix.text.spelling import native_form, strip_accents
+from smolmix.text.spelling import native_form, stems, strip_accents
 
 _ALPHABET = "abcdefghijklmnopqrstuvwxyzßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþ'.,!?…;:\"()/&¿¡-"
 STRETCHED = re.compile(r"([a-z])\1{2,}")
@@ -48,8 +48,7 @@ class Lexicon(msgspec.Struct, frozen=True):
         if known := self.loans.get(word) or self.romanized.get(word):
             return known
         for cut in range(len(word) - 1, max(_SHORTEST_LOAN, len(word) - _LONGEST_ENDING) - 1, -1):
-            virama = chr(ord(word[0]) & ~0x7F | 0x4D)  # A vowel of the ending takes its place.
-            loan = self.loans.get(word[:cut]) or self.loans.get(word[:cut] + virama)
+            loan = next(filter(None, map(self.loans.get, stems(word, cut))), None)
             if loan and is_ending(ending := romanize(word[cut:]), word):
                 return loan + ending
         return romanize(word)

@@ -104,8 +104,10 @@ def _without_run_ons(network: Network, readings: list[Reading]) -> list[Reading]
     parts = iter(_without_run_ons(network, read(network, [half for pair in cut.values() for half in pair])))
     shorter = []
     for index, reading in enumerate(readings):
-        left = len(reading.passage.tokens) * (index in cut)
-        shorter += [reading] * (not left)
+        if index not in cut:
+            shorter.append(reading)
+            continue
+        left = len(reading.passage.tokens)
         while left:
             shorter.append(part := next(parts))
             left -= len(part.passage.tokens)

@@ -16,7 +16,7 @@ from smolmix.runtime.folder import GLOSSES, LEXICON, PIECES, TARGET_PIECES
 from smolmix.runtime.glosses import Glosses
 from smolmix.runtime.lexicon import STRETCHED, Lexicon
 from smolmix.text.spelling import skeleton, sound_key
-from smolmix.text.tokens import MARK, WORD, Token
+from smolmix.text.tokens import MARK, WORD, Token, is_shouted
 
 PAD, UNK, START, END, MASK, SPAN, FIRST_SLOT = range(7)
 SLOTS = 12
@@ -145,7 +145,7 @@ class Vocabulary:
 
     def _encode_words(self, tokens: Sequence[Token]) -> list[bytes]:
         # Capitals tell names from words only where some words lack them.
-        shouted = all(token.text.isupper() for token in tokens if token.kind == WORD)
+        shouted = is_shouted(tokens)
         return [self._word(t.text.lower() if shouted else t.text, t.kind, t.glued, t.stands_for) for t in tokens]
 
     def _encode_word(self, side: SentencePieceProcessor, text: str, kind: str, glued: bool, typed: str = "") -> bytes:

@@ -23,7 +23,7 @@ class Service:
         self.transliterator = Transliterator(settings.model, threads=1)
         self.index = None
         # A first call loads the models, so that a fault in them stops the start and not a request.
-        self.translator.translate("नमस्ते", to=self.translator.target)
+        self.translator.translate("नमस्ते")
         if settings.index:
             from smolmix.search.index import Index
 

@@ -9,6 +9,7 @@ _SAME_SOUND = {
     "cch": "s", "ch": "s", "ce": "se", "cce": "se", "ci": "si", "cci": "si", "c": "k", "'": "",
 }  # fmt: skip
 _SPELLED = re.compile("|".join(sorted(_SAME_SOUND, key=len, reverse=True)))
+_INNER_VOWEL = re.compile(r"\B[aeiou]\B")
 _WEAK = re.compile(r"(?<=[^aeiou])h+|(?<=[aeiou])h+$")
 _REPEATED = re.compile(r"(.)\1+")
 _UNVOICED = str.maketrans("gdbvj", "ktpps", "aeiouy")
@@ -20,6 +21,19 @@ def strip_accents(word: str) -> str:
     'telefono'
     """
     return word if word.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", word))
+
+
+def without_inner_vowels(word: str) -> str:
+    """
+    >>> without_inner_vowels("abhi"), without_inner_vowels("kitab")
+    ('abhi', 'ktb')
+    """
+    return _INNER_VOWEL.sub("", word)
+
+
+def stems(word: str, length: int) -> tuple[str, str]:
+    """The start of an Indic word, as it is and with the virama that a vowel of the ending may have replaced."""
+    return word[:length], word[:length] + chr(ord(word[0]) & ~0x7F | 0x4D)
 
 
 def native_form(word: str) -> str:

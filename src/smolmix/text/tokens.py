@@ -105,6 +105,10 @@ def join(tokens: Iterable[Token]) -> str:
     return "".join(token.text if token.glued else f" {token.text}" for token in tokens).removeprefix(" ")
 
 
+def is_shouted(tokens: Iterable[Token]) -> bool:
+    return all(token.text.isupper() for token in tokens if token.kind == WORD)
+
+
 def in_place_of(token: Token, gloss: str) -> list[Token]:
     """The words of a gloss, to stand where a token stood."""
     words = enumerate(gloss.split())

@@ -101,7 +101,7 @@ def _recipe(base: Model, to: str, data: Corpora, pairs: int, minutes: float) -> 
 def _corpora(pairs: list[Pair], to: str, stem: Path) -> list[ParallelCorpus]:
     """The pairs as a recipe takes them: a file for each language, with the English second."""
     pairs = pairs if to == ENGLISH else [(target, english) for english, target in pairs]
-    native, english = (Tagger().tag(side) for side in zip(*pairs, strict=True))
+    native, english = map(Tagger().tag, zip(*pairs, strict=True))
     if fmean(each.shares[ENGLISH] for each in native) > fmean(each.shares[ENGLISH] for each in english):
         raise InputError(f"The columns seem to be the wrong way round: the translations must be in {NAMES[to]}")
     usual = max(LANGUAGES, key=lambda code: sum(each.shares[code] for each in native)) if to == ENGLISH else to

@@ -9,7 +9,7 @@ from smolmix.runtime.vocabulary import Vocabulary
 from smolmix.text.languages import ENGLISH, LANGUAGES, SCRIPTED, language_of_script, split_ending
 from smolmix.text.spelling import strip_accents
 from smolmix.text.tags import MIXED, NAME
-from smolmix.text.tokens import CODE, WORD, Token, in_place_of
+from smolmix.text.tokens import CODE, WORD, Token, in_place_of, is_shouted
 from smolmix.translation.tasks import Task
 from smolmix.transliteration.model import LONGEST_WORD, SHIPPED, load_script
 
@@ -45,7 +45,7 @@ def _replaced(task: Task, glosses: Sequence[str | None]) -> Task:
 
 def _into_english(task: Task, glosses: Glosses) -> Iterator[str | None]:
     own, tokens = task.language, task.passage.tokens
-    shouted = all(token.text.isupper() for token in tokens if token.kind == WORD)
+    shouted = is_shouted(tokens)
     for index, (token, tag) in enumerate(zip(tokens, task.tags, strict=True)):
         word, script = token.text, language_of_script(token.text[0])
         language = script or (tag if tag in LANGUAGES else own)

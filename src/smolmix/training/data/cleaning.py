@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from smolmix.runtime.vocabulary import SLOTS
 from smolmix.text.sentences import is_stop, peel, split_sentences
-from smolmix.text.tokens import CODE, MARK, NUMBER, WORD, Token, tokenize
+from smolmix.text.tokens import CODE, MARK, NUMBER, WORD, Token, is_shouted, tokenize
 
 _LOOSE = re.compile(r" (?=[.,!?;:)](?: |$)|n't\b|'(?:s|m|d|re|ve|ll|t)\b)|(?<=\() ")
 _BARE_CONTRACTION = re.compile(
@@ -36,7 +36,7 @@ def sentence_pairs(source: str, english: str, rough: bool) -> Iterator[tuple[lis
         if matched and _similar_length(*matched) and all(map(_fits, matched)):
             tokens, target = matched
             first = next(token.text for token in target if token.kind == WORD)
-            shouted = len(target) > 3 and all(token.text.isupper() for token in target if token.kind == WORD)
+            shouted = len(target) > 3 and is_shouted(target)
             cased = not shouted and (first[0].isupper() or target[0].protected)
             yield tokens, _punctuated(target) if rough else target, cased
 

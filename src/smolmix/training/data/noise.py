@@ -7,7 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from smolmix.text.languages import ENGLISH, LANGUAGES, language_of_script
-from smolmix.text.spelling import strip_accents
+from smolmix.text.spelling import strip_accents, without_inner_vowels
 from smolmix.text.tags import MIXED, NAME
 from smolmix.text.tokens import MARK, WORD
 from smolmix.training.data.examples import Example, Word
@@ -64,7 +64,7 @@ class Typist:
                 elif word.tag == ENGLISH and chance() < rate / 4:
                     text = self._slip(text)
                 elif word.tag not in (None, NAME) and len(text) > 3 and chance() < clipping:
-                    text = re.sub(r"\B[aeiou]\B", "", text)
+                    text = without_inner_vowels(text)
                 text = text.lower() if lower else text
                 word = _spelled(word, strip_accents(text).replace("'", "") if plain and word.tag != NAME else text)
             if bare and word.token.glued and word.pause:

@@ -1,6 +1,6 @@
 """An endless stream of examples, each drawn by its corpus's weight and augmented afresh."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from random import Random
 
@@ -90,18 +90,19 @@ class Sampler:
 
     def _mix(self, example: Example, pool: Pool) -> Example:
         if example.language == ENGLISH:
-            change = self._mixer.lend
-        elif self._chance(self._rates.english):
+            return self._changed(self._mixer.lend, example, pool)
+        if self._chance(self._rates.english):
             return self._mixer.as_english(example)
-        else:
-            change = self._mixer.substitute
-        if example.language != ENGLISH and self._chance(self._rates.mixing / (3 if pool.mixed else 1)):
+        if self._chance(self._rates.mixing / (3 if pool.mixed else 1)):
             example = self._mixer.swap_words(example) if self._chance(0.75) else example
             example = self._mixer.swap_clause(example) if self._chance(0.4) else example
-        if self._chance(self._rates.substitution):
-            changed = change(example, self._random.choice(pool.examples))
-            return changed if _has_room(changed) else example
-        return example
+        return self._changed(self._mixer.substitute, example, pool)
+
+    def _changed(self, change: Callable[[Example, Example], Example], example: Example, pool: Pool) -> Example:
+        if not self._chance(self._rates.substitution):
+            return example
+        changed = change(example, self._random.choice(pool.examples))
+        return changed if _has_room(changed) else example
 
     def _gloss(self, example: Example) -> Example:
         return (
