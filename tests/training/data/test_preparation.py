@@ -69,3 +69,10 @@ def test_tags_can_name_the_lines_of_another_file(tmp_path):
     (tmp_path / "own.tags").write_text("2\thi en -\n")
     [example] = read_tagged(Corpus(tmp_path / "own.tags", "hi", sources=tmp_path / "text.txt"))
     assert [word.tag for word in example.source] == ["hi", "en", "other", None, "other"]
+
+
+def test_a_corpus_that_cant_be_read_is_a_recipe_error(tmp_path):
+    (tmp_path / "latin-1.tsv").write_bytes(b"ma\xf1ana\ttomorrow\n")
+    for name in ("missing.tsv", "latin-1.tsv"):
+        with pytest.raises(RecipeError, match=name):
+            read_pairs(ParallelCorpus(tmp_path / name, "es"))

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from smolmix.errors import RecipeError
-from smolmix.files.encoding import read_lines
+from smolmix.errors import InputError, RecipeError
+from smolmix.files import encoding
 from smolmix.text.languages import ENGLISH, LANGUAGES
 from smolmix.text.sentences import split_sentences
 from smolmix.text.tags import OTHER, TAGS
@@ -41,6 +41,14 @@ class ParallelCorpus(Corpus, frozen=True):
     """Whether each line follows on from the line before."""
     keep: Annotated[float, Meta(gt=0, le=1)] = 1.0
     """The share of its pairs to keep: those whose sides agree best."""
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """A corpus that can't be read is its recipe's fault."""
+    try:
+        yield from encoding.read_lines(path)
+    except InputError as error:
+        raise RecipeError(str(error)) from error
 
 
 def read_columns(path: Path) -> Iterator[tuple[str, str]]:

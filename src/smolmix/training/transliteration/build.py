@@ -12,11 +12,10 @@ from zlib import crc32
 import msgspec
 from wordfreq import get_frequency_dict
 
-from smolmix.files.encoding import read_lines
 from smolmix.text.languages import language_of_script
 from smolmix.text.spelling import native_form
 from smolmix.text.tokens import WORD, tokenize
-from smolmix.training.data.corpora import read_columns
+from smolmix.training.data.corpora import read_columns, read_lines
 from smolmix.training.data.spellings import word_pairs
 from smolmix.training.recipe import TransliterationRecipe
 from smolmix.training.transliteration.attestations import attested_spellings, standard_forms
